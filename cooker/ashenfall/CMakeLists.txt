@@ -1,0 +1,2 @@
+add_library(ashenfall INTERFACE)
+target_include_directories(ashenfall INTERFACE include)
