@@ -1,0 +1,8 @@
+# cook_module(NAME [LIBRARY...]): the static library cook_NAME, from every C file in this folder
+# and below it.
+function(cook_module name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    add_library(cook_${name} STATIC ${sources})
+    target_link_libraries(cook_${name} PUBLIC ${ARGN})
+    set_property(GLOBAL APPEND PROPERTY COOK_MODULES cook_${name})
+endfunction()

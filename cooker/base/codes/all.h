@@ -1,0 +1,12 @@
+/* Every list of finding codes. Included more than once, by finding_codes.c. */
+#include "base/codes/cook.h"
+#include "base/codes/export.h"
+#include "base/codes/formats.h"
+#include "base/codes/fuzz.h"
+#include "base/codes/lint.h"
+#include "base/codes/publish.h"
+#include "base/codes/render.h"
+#include "base/codes/report.h"
+#include "base/codes/sources.h"
+#include "base/codes/verify.h"
+#include "base/codes/workflow.h"
