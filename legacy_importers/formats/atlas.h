@@ -1,0 +1,18 @@
+/* atlasinfo.txt: where the client thinks each map lies. */
+#pragma once
+
+#include "legacy_importers/formats/parse.h"
+
+struct atlas_row {
+    const char *path; /* as spelled: any case, either separator */
+    int32_t base_x, base_y;
+    int32_t width, height; /* chunks */
+    uint32_t line;
+};
+
+struct atlas {
+    LIST_OF(struct atlas_row); /* in file order, repeats included */
+};
+
+bool atlas_read(const struct parse *parse, struct bytes bytes, struct atlas *out);
+void atlas_write(const struct atlas *atlas, struct buffer *out);

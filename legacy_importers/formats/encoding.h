@@ -1,0 +1,16 @@
+/* Turning text in a legacy code page into UTF-8, for people to read. */
+#pragma once
+
+#include "base/arena.h"
+
+/* Whether iconv knows the name. */
+bool encoding_is_known(const char *encoding);
+
+/* "UTF-8" if `text` is that. Otherwise the code page of the language that `path` names, as in
+ * mob_names_tr.txt or locale/turkey/, or failing that the likeliest for the bytes. */
+const char *encoding_guess(struct bytes text, const char *path);
+
+/* NUL-terminated. A byte that the encoding lacks becomes U+FFFD, and is counted in `*replaced`
+ * unless that is NULL. An unknown encoding has only ASCII. */
+struct bytes encoding_to_utf8(struct arena *arena, struct bytes text, const char *encoding,
+                              size_t *replaced);

@@ -1,0 +1,24 @@
+/* mob_proto.txt and mob_names*.txt. Only their first two columns are read. */
+#pragma once
+
+#include "legacy_importers/formats/parse.h"
+
+struct mob {
+    uint32_t vnum;
+    const char *name; /* valid UTF-8 */
+    uint32_t line;
+};
+
+struct mobs {
+    LIST_OF(struct mob);  /* by vnum; of two with one vnum only the first */
+    const char *encoding; /* the one that was used */
+};
+
+/* `encoding` is an iconv name such as "CP1254". With NULL it is UTF-8 or UTF-16 if the bytes are,
+ * and otherwise is guessed from the language in the file's name and from the bytes. */
+bool mobs_read(const struct parse *parse, struct bytes bytes, const char *encoding,
+               struct mobs *out);
+/* In the form of mob_names.txt, as UTF-8. */
+void mobs_write(const struct mobs *mobs, struct buffer *out);
+/* NULL if there is none. */
+const struct mob *mobs_find(const struct mobs *mobs, uint32_t vnum);

@@ -1,0 +1,41 @@
+/* What every legacy parser shares. docs/legacy-input.md says what they accept.
+ *
+ * A reader, `X_read(parse, bytes, &out)`, overwrites all of `out`. It returns false after adding
+ * one finding that says why. Whatever it reads but does not carry over is a finding too. Strings
+ * and lists live in the arena, and do not point into `bytes` unless a comment says so.
+ *
+ * A writer, `X_write(&value, buffer)`, appends a file that the stock program loads, and that its
+ * reader reads back exactly. Writers ignore `line` fields. Strings must pass text_is_token. */
+#pragma once
+
+#include "base/findings.h"
+
+struct parse {
+    struct arena *arena;
+    struct findings *findings;
+    const char *file; /* for findings */
+    /* If set, a failure is reported under this code and not as an error. For files that a map can
+     * do without: &CODE_FILE_UNREADABLE is a warning. */
+    const struct finding_code *failure_code;
+};
+
+enum {
+    LEGACY_MAX_TEXT_BYTES = 256 * 1024 * 1024,
+    LEGACY_MAX_LINE_BYTES = 64 * 1024,
+    /* Of one code from one file. The last stands for all the rest, and counts them. */
+    LEGACY_MAX_FINDINGS = 100,
+};
+
+/* Whether a string can be written as one token of a legacy text file: it has no control character
+ * but the tab, and no double quote if it has to be quoted. */
+bool text_is_token(const char *text);
+
+/* ---- For the parsers themselves ---- */
+
+void parse_note(const struct parse *parse, const struct finding_code *code, uint32_t line,
+                const char *format, ...) PRINTF_LIKE(4, 5);
+void parse_failure(const struct parse *parse, const struct finding_code *code, uint32_t line,
+                   const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* Reports a failure and is false, for `return PARSE_FAIL(…);`. */
+#define PARSE_FAIL(...) (parse_failure(__VA_ARGS__), false)

@@ -1,0 +1,17 @@
+/* Property files (.prb, .prt, .pre, .prd, .pra): what an object's CRC stands for. */
+#pragma once
+
+#include "legacy_importers/formats/parse.h"
+
+struct property {
+    uint32_t crc;
+    const char *name;  /* each of these is "" if the file lacks it */
+    const char *type;  /* such as "Building" */
+    const char *model; /* the file of the building, tree, effect, dungeon block or sound */
+};
+
+/* By the extension, in any letter case. */
+bool is_property_file(const char *path);
+
+bool property_read(const struct parse *parse, struct bytes bytes, struct property *out);
+void property_write(const struct property *property, struct buffer *out);

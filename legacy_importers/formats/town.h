@@ -1,0 +1,10 @@
+/* The server's Town.txt: where players arrive. */
+#pragma once
+
+#include "legacy_importers/formats/parse.h"
+
+#include <ashenfall.h>
+
+/* Empire points are zero unless all three are there. */
+bool town_read(const struct parse *parse, struct bytes bytes, af_town *out);
+void town_write(const af_town *town, struct buffer *out);
