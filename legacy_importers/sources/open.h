@@ -1,0 +1,54 @@
+/* Opening a path as a source of files. docs/sources.md has the rules. */
+#pragma once
+
+#include "base/findings.h"
+#include "base/source.h"
+#include "legacy_importers/sources/pack_keys.h"
+
+/* Only `path` is required. Nothing here need outlast source_open. */
+struct source_options {
+    const char *path;  /* a folder, an archive, or one pack's .eix or .epk */
+    const char *label; /* for messages, and the name of an archive's spool; `path` by default */
+    struct pack_keys keys;
+    struct strings exclude;   /* files and folders below `path` to leave out; they need not exist */
+    const char *cache_folder; /* archives are unpacked into archives/ here; NULL keeps nothing */
+    struct pool *pool;
+};
+
+/* Lists the source, with the entries of any packs in it in place of the pack files. NULL if it
+ * cannot be read at all. A part that cannot be listed (a folder, a pack's index) is a finding of
+ * severity error with no map: files may be missing, so the caller must not take a map's absence
+ * for its removal. Several sources may be opened at once from different threads. */
+struct source *source_open(const struct source_options *options, struct findings *findings,
+                           struct error *error);
+/* Accepts NULL. */
+void source_close(struct source *source);
+
+/* Removes the spools in `cache_folder` of every archive whose label is not listed. */
+void source_prune_cache(const char *cache_folder, const struct strings *labels);
+
+struct memory_file {
+    const char *path;
+    struct bytes bytes;
+};
+
+/* A source that holds a copy of `files`. Packs among them stay plain files. */
+struct source *source_from_memory(const char *label, const struct memory_file *files, size_t count);
+
+/* The calls below take only sources made by this header's functions. */
+
+enum source_kind {
+    SOURCE_FOLDER,  /* loose files only */
+    SOURCE_PACKS,   /* one pack, or a folder with packs in it and perhaps loose files too */
+    SOURCE_ARCHIVE, /* which may hold packs */
+    SOURCE_MEMORY,
+};
+
+enum source_kind source_kind(const struct source *source);
+/* "folder", "packs", "archive" or "memory". */
+const char *source_kind_name(enum source_kind kind);
+
+/* The absolute path of a loose file; NULL for one that is inside a pack or an archive. */
+const char *source_disk_path(const struct source *source, size_t file, struct arena *arena);
+/* The .epk that holds a file, as a path in the source; NULL if it is not in a pack. */
+const char *source_pack_of(const struct source *source, size_t file);

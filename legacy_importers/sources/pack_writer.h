@@ -1,0 +1,45 @@
+/* Writing packs that the stock client loads, and copying entries from one pack to another. The same
+ * calls give the same bytes. pack_list.h reads and writes `Index`. */
+#pragma once
+
+#include "legacy_importers/sources/pack_format.h"
+
+struct pack_options {
+    struct pack_keys keys; /* borrowed until the writer ends */
+    bool wrap_index;       /* as an encrypted MCOZ block, like a shipped client's */
+};
+
+/* Starts STEM.eix and STEM.epk, making the folders on the way. Entries go straight to disk. NULL on
+ * failure; otherwise end with pack_writer_commit or pack_writer_abandon. */
+struct pack_writer *pack_writer_open(const char *stem, struct pack_options options,
+                                     struct error *error);
+
+/* The name is stored in lower case with `/`. Refuses, adding nothing, a name that is too long or
+ * already there, one that shares its CRC with another, and bytes that take the pack to 2 GiB. */
+bool pack_writer_add(struct pack_writer *writer, const char *name, struct bytes file,
+                     enum pack_type type, struct error *error);
+/* The same for bytes from pack_entry_encode, which can run in parallel, or from another pack with
+ * the same keys. Any type is accepted. */
+bool pack_writer_add_stored(struct pack_writer *writer, const char *name, struct bytes stored,
+                            uint8_t type, struct error *error);
+
+/* Both free the writer. Each file appears by rename, the index last. */
+bool pack_writer_commit(struct pack_writer *writer, struct error *error);
+void pack_writer_abandon(struct pack_writer *writer);
+
+/* One pack on disk, with its entries as they are stored. */
+struct pack_file {
+    struct pack_index index;
+    const char *data_path;
+    uint64_t data_size;
+    int handle;
+    struct arena arena;
+};
+
+/* `path` is the .eix or the .epk; the other is found beside it in any letter case. */
+bool pack_file_open(struct pack_file *pack, const char *path, struct pack_keys keys,
+                    struct error *error);
+void pack_file_close(struct pack_file *pack);
+/* For pack_writer_add_stored or pack_entry_decode. Safe from several threads. */
+bool pack_file_read_stored(const struct pack_file *pack, const struct pack_entry *entry,
+                           struct arena *arena, struct bytes *out, struct error *error);
