@@ -14,3 +14,9 @@ const char *encoding_guess(struct bytes text, const char *path);
  * unless that is NULL. An unknown encoding has only ASCII. */
 struct bytes encoding_to_utf8(struct arena *arena, struct bytes text, const char *encoding,
                               size_t *replaced);
+
+#define UTF8_MARK "\xEF\xBB\xBF"
+
+/* "UTF-16LE" or "UTF-16BE" if `text` starts with that byte order mark, or with two ASCII characters
+ * in that form. Otherwise NULL. */
+const char *encoding_utf16(struct bytes text);

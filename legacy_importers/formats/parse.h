@@ -5,7 +5,8 @@
  * and lists live in the arena, and do not point into `bytes` unless a comment says so.
  *
  * A writer, `X_write(&value, buffer)`, appends a file that the stock program loads, and that its
- * reader reads back exactly. Writers ignore `line` fields. Strings must pass text_is_token. */
+ * reader reads back exactly. Writers ignore `line` fields. Strings must pass text_is_token
+ * (tokens.h). */
 #pragma once
 
 #include "base/findings.h"
@@ -22,13 +23,10 @@ struct parse {
 enum {
     LEGACY_MAX_TEXT_BYTES = 256 * 1024 * 1024,
     LEGACY_MAX_LINE_BYTES = 64 * 1024,
+    LEGACY_MAX_TOKEN_BYTES = LEGACY_MAX_LINE_BYTES - 256, /* leaves room for the rest of a row */
     /* Of one code from one file. The last stands for all the rest, and counts them. */
     LEGACY_MAX_FINDINGS = 100,
 };
-
-/* Whether a string can be written as one token of a legacy text file: it has no control character
- * but the tab, and no double quote if it has to be quoted. */
-bool text_is_token(const char *text);
 
 /* ---- For the parsers themselves ---- */
 
@@ -39,3 +37,6 @@ void parse_failure(const struct parse *parse, const struct finding_code *code, u
 
 /* Reports a failure and is false, for `return PARSE_FAIL(…);`. */
 #define PARSE_FAIL(...) (parse_failure(__VA_ARGS__), false)
+
+/* Reports the bytes after a file's data, unless there are none. */
+void parse_note_trailing(const struct parse *parse, size_t count);

@@ -47,3 +47,6 @@ FINDING_CODE(SPAWN_TIME_UNITLESS, "spawn-time-unitless", WARNING, "respawn times
              "Write the time with h, m or s, as in 60s.")
 FINDING_CODE(ENCODING_GUESSED, "encoding-guessed", INFO, "the code page of names was guessed",
              "If names look wrong, save the file as UTF-8.")
+FINDING_CODE(SPAWN_FLAG_UNKNOWN, "spawn-flag-unknown", WARNING,
+             "letters after a spawn's type were left behind",
+             "If your server gives them a meaning, keep using the legacy spawn file.")

@@ -1,0 +1,224 @@
+#include "legacy_importers/formats/area_data.h"
+
+#include "legacy_importers/formats/keyed.h"
+#include "legacy_importers/formats/numbers.h"
+
+#include <inttypes.h>
+
+/* Where each value stands in a block. */
+enum {
+    AT_CRC = 3,
+    AT_ROTATION = 4,
+    AT_HEIGHT_BIAS = 5,
+    AT_PORTALS = 6,
+    AT_RANGE = 4,
+    AT_FULL_VOLUME = 5,
+    AMBIENCE_VALUES = 6,
+};
+
+enum {
+    MOST_PARTS = 4
+}; /* crc#sx#sy#sz */
+
+static const struct block_kind OBJECTS = {"AreaDataFile", "Object",      "ObjectCount", 0,
+                                          AT_CRC + 1,     AF_MAX_RECORDS};
+static const struct block_kind AMBIENCE = {"AreaAmbienceDataFile", "Object",      "ObjectCount", 0,
+                                           AT_RANGE + 1,           AF_MAX_RECORDS};
+
+/* Splits a token at `#`. The last of `most` parts takes what is left. */
+static size_t split_parts(struct reader *reader, struct token token, struct token *parts,
+                          size_t most)
+{
+    size_t count = 1;
+    parts[0] = token;
+    if (!strchr(token.text, '#'))
+        return count;
+    char *at = arena_strdup(&reader->scratch, token.text);
+    parts[0].text = at;
+    while (count < most && (at = strchr(at, '#'))) {
+        *at++ = '\0';
+        parts[count++] = (struct token){at, token.line};
+    }
+    return count;
+}
+
+static af_vec3 read_position(struct reader *reader, const struct token *values)
+{
+    af_vec3 position;
+    position.x = reader_float(reader, values[0], "x");
+    position.y = reader_float(reader, values[1], "y");
+    position.z = reader_float(reader, values[2], "z");
+    return position;
+}
+
+static void read_crc_and_scale(struct reader *reader, struct token token, af_object *object)
+{
+    struct token parts[MOST_PARTS];
+    size_t count = split_parts(reader, token, parts, MOST_PARTS);
+    object->property_crc = reader_uint(reader, parts[0], "the property CRC");
+    object->scale = (af_vec3){1, 1, 1};
+    object->has_scale = count == MOST_PARTS;
+    if (object->has_scale) {
+        object->scale.x = reader_float(reader, parts[1], "the x scale");
+        object->scale.y = reader_float(reader, parts[2], "the y scale");
+        object->scale.z = reader_float(reader, parts[3], "the z scale");
+    } else if (count > 1) {
+        reader_note(reader, &CODE_NUMBER_JUNK, token.line,
+                    "\"%s\" is neither a CRC nor crc#sx#sy#sz, so only the CRC is kept",
+                    reader_show(reader, token.text));
+    }
+}
+
+static void read_rotation(struct reader *reader, struct token token, af_object *object)
+{
+    struct token parts[3];
+    size_t count = split_parts(reader, token, parts, COUNT_OF(parts));
+    if (count == 1) {
+        object->roll = reader_float(reader, parts[0], "the roll");
+        return;
+    }
+    object->yaw = reader_float(reader, parts[0], "the yaw");
+    object->pitch = reader_float(reader, parts[1], "the pitch");
+    if (count == 3) {
+        object->roll = reader_float(reader, parts[2], "the roll");
+        return;
+    }
+    /* Finding no second `#`, the client reads the roll from the start of the token. */
+    object->roll = object->yaw;
+    reader_note(reader, &CODE_NUMBER_JUNK, token.line,
+                "rotation \"%s\" has no roll, so the client uses the yaw; write yaw#pitch#roll",
+                reader_show(reader, token.text));
+}
+
+/* Junk at the end reads as portal 0, which is no portal. */
+static void read_portals(struct reader *reader, const struct token *values, uint32_t count,
+                         af_object *object)
+{
+    uint32_t used = count < AF_MAX_PORTALS ? count : AF_MAX_PORTALS;
+    while (used > 0 && !starts_with_number(values[used - 1].text))
+        used--;
+    object->portal_count = used;
+    for (uint32_t i = 0; i < used; i++)
+        object->portals[i] = reader_int(reader, values[i], "the portal ID");
+    reader_note_surplus(reader, values + used, count - used, "the object's values");
+}
+
+static void read_object(struct reader *reader, const struct entry *entry, af_object *object)
+{
+    const struct token *values = entry->values;
+    object->position = read_position(reader, values);
+    read_crc_and_scale(reader, values[AT_CRC], object);
+    if (entry->count > AT_ROTATION)
+        read_rotation(reader, values[AT_ROTATION], object);
+    if (entry->count > AT_HEIGHT_BIAS)
+        object->height_bias = reader_float(reader, values[AT_HEIGHT_BIAS], "the height bias");
+    if (entry->count > AT_PORTALS)
+        read_portals(reader, values + AT_PORTALS, entry->count - AT_PORTALS, object);
+}
+
+static void read_objects(struct reader *reader, void *out)
+{
+    struct object_rows *rows = out;
+    struct blocks blocks = keyed_read_blocks(reader, &OBJECTS);
+    rows->items = ARENA_NEW(reader->parse->arena, struct object_row, blocks.count);
+    rows->count = rows->capacity = blocks.count;
+    for (size_t i = 0; i < blocks.count; i++) {
+        rows->items[i].line = blocks.items[i].entry->line;
+        read_object(reader, blocks.items[i].entry, &rows->items[i].object);
+    }
+}
+
+bool area_data_read(const struct parse *parse, struct bytes bytes, struct object_rows *out)
+{
+    *out = (struct object_rows){0};
+    return reader_run(parse, bytes, CLIENT_SYNTAX, read_objects, out);
+}
+
+static void read_ambience(struct reader *reader, const struct entry *entry, af_ambience *ambience)
+{
+    const struct token *values = entry->values;
+    ambience->position = read_position(reader, values);
+    ambience->property_crc = reader_uint(reader, values[AT_CRC], "the property CRC");
+    ambience->range = reader_int(reader, values[AT_RANGE], "the range");
+    if (entry->count < AMBIENCE_VALUES)
+        return;
+    ambience->full_volume = reader_float(reader, values[AT_FULL_VOLUME], "the full-volume share");
+    reader_note_surplus(reader, values + AMBIENCE_VALUES, entry->count - AMBIENCE_VALUES,
+                        "the sound's values");
+}
+
+static void read_ambiences(struct reader *reader, void *out)
+{
+    struct ambience_rows *rows = out;
+    struct blocks blocks = keyed_read_blocks(reader, &AMBIENCE);
+    rows->items = ARENA_NEW(reader->parse->arena, struct ambience_row, blocks.count);
+    rows->count = rows->capacity = blocks.count;
+    for (size_t i = 0; i < blocks.count; i++) {
+        rows->items[i].line = blocks.items[i].entry->line;
+        read_ambience(reader, blocks.items[i].entry, &rows->items[i].ambience);
+    }
+}
+
+bool area_ambience_read(const struct parse *parse, struct bytes bytes, struct ambience_rows *out)
+{
+    *out = (struct ambience_rows){0};
+    return reader_run(parse, bytes, CLIENT_SYNTAX, read_ambiences, out);
+}
+
+/* ---- Writing ---- */
+
+#define NEXT_VALUE "\r\n    "
+#define END_BLOCK "\r\nEnd Object\r\n"
+
+static void write_triple(struct buffer *out, af_vec3 triple, const char *between)
+{
+    buffer_add_float(out, triple.x);
+    buffer_add_text(out, between);
+    buffer_add_float(out, triple.y);
+    buffer_add_text(out, between);
+    buffer_add_float(out, triple.z);
+}
+
+static void start_block(struct buffer *out, size_t number, af_vec3 position, uint32_t crc)
+{
+    buffer_printf(out, "Start Object%03zu" NEXT_VALUE, number);
+    write_triple(out, position, " ");
+    buffer_printf(out, NEXT_VALUE "%" PRIu32, crc);
+}
+
+static void write_object(struct buffer *out, size_t number, const af_object *object)
+{
+    start_block(out, number, object->position, object->property_crc);
+    if (object->has_scale) {
+        buffer_add_text(out, "#");
+        write_triple(out, object->scale, "#");
+    }
+    buffer_add_text(out, NEXT_VALUE);
+    write_triple(out, (af_vec3){object->yaw, object->pitch, object->roll}, "#");
+    buffer_add_text(out, NEXT_VALUE);
+    buffer_add_float(out, object->height_bias);
+    for (uint32_t i = 0; i < object->portal_count && i < AF_MAX_PORTALS; i++)
+        buffer_printf(out, "%s%" PRId32, i == 0 ? NEXT_VALUE : " ", object->portals[i]);
+    buffer_add_text(out, END_BLOCK);
+}
+
+void area_data_write(const struct object_rows *rows, struct buffer *out)
+{
+    buffer_printf(out, "%s\r\n\r\n", OBJECTS.header);
+    for (size_t i = 0; i < rows->count; i++)
+        write_object(out, i, &rows->items[i].object);
+    buffer_printf(out, "\r\n%s %zu\r\n", OBJECTS.count_key, rows->count);
+}
+
+void area_ambience_write(const struct ambience_rows *rows, struct buffer *out)
+{
+    buffer_printf(out, "%s\r\n\r\n", AMBIENCE.header);
+    for (size_t i = 0; i < rows->count; i++) {
+        const af_ambience *ambience = &rows->items[i].ambience;
+        start_block(out, i, ambience->position, ambience->property_crc);
+        buffer_printf(out, NEXT_VALUE "%" PRId32 NEXT_VALUE, ambience->range);
+        buffer_add_float(out, ambience->full_volume);
+        buffer_add_text(out, END_BLOCK);
+    }
+    buffer_printf(out, "\r\n%s %zu\r\n", AMBIENCE.count_key, rows->count);
+}

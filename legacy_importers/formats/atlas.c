@@ -1,0 +1,39 @@
+#include "legacy_importers/formats/atlas.h"
+
+#include "legacy_importers/formats/rows.h"
+
+#include <inttypes.h>
+
+static void add_row(struct reader *reader, const struct token *tokens, void *out)
+{
+    struct atlas *atlas = out;
+    struct atlas_row *row = LIST_PUSH(reader->parse->arena, atlas);
+    row->path = reader_keep(reader, tokens[0].text);
+    row->base_x = reader_int(reader, tokens[1], "the base's x");
+    row->base_y = reader_int(reader, tokens[2], "the base's y");
+    row->width = reader_int(reader, tokens[3], "the width");
+    row->height = reader_int(reader, tokens[4], "the height");
+    row->line = tokens[0].line;
+}
+
+static void read_atlas(struct reader *reader, void *out)
+{
+    static const struct row_kind kind = {"folder x y width height", "tnnnn", add_row};
+    rows_read(reader, &kind, out);
+}
+
+bool atlas_read(const struct parse *parse, struct bytes bytes, struct atlas *out)
+{
+    *out = (struct atlas){0};
+    return reader_run(parse, bytes, (struct syntax){PROGRAM_CLIENT, COMMENT_HASH}, read_atlas, out);
+}
+
+void atlas_write(const struct atlas *atlas, struct buffer *out)
+{
+    for (size_t i = 0; i < atlas->count; i++) {
+        const struct atlas_row *row = &atlas->items[i];
+        buffer_add_token(out, row->path);
+        buffer_printf(out, "\t%" PRId32 "\t%" PRId32 "\t%" PRId32 "\t%" PRId32 "\r\n", row->base_x,
+                      row->base_y, row->width, row->height);
+    }
+}

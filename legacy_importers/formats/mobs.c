@@ -1,0 +1,162 @@
+#include "legacy_importers/formats/mobs.h"
+
+#include "base/text.h"
+#include "legacy_importers/formats/encoding.h"
+#include "legacy_importers/formats/numbers.h"
+#include "legacy_importers/formats/reader.h"
+
+#include <ashenfall.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Takes a cell off `*at`, in place. A spreadsheet quotes a cell and doubles the quotes inside. */
+static const char *take_cell(char **at, char separator)
+{
+    char *from = *at + strspn(*at, " ");
+    char *cell = from, *to = from;
+    bool quoted = *from == '"';
+    for (from += quoted; *from && (quoted || *from != separator); from++) {
+        if (quoted && *from == '"' && from[1] != '"') {
+            quoted = false;
+            continue;
+        }
+        from += quoted && *from == '"';
+        *to++ = *from;
+    }
+    *at = from + (*from != '\0');
+    *to = '\0';
+    return trim_spaces(cell);
+}
+
+/* False unless the row starts with a vnum. The separator is whatever follows that. */
+static bool read_row(struct reader *reader, char *text, struct mob *mob)
+{
+    char after_vnum = text[strspn(text, "\"0123456789")];
+    char separator = '\t';
+    if (!strchr(text, '\t') && after_vnum != '\0' && strchr(",; ", after_vnum))
+        separator = after_vnum;
+    const char *vnum_text = take_cell(&text, separator);
+    int64_t vnum;
+    if (!ascii_is_digit(*vnum_text) || *scan_integer(vnum_text, &vnum) != '\0' || vnum > UINT32_MAX)
+        return false;
+    if (separator == ' ')
+        separator = '\t';
+    *mob = (struct mob){(uint32_t)vnum, reader_keep(reader, take_cell(&text, separator)),
+                        reader->line_number};
+    return true;
+}
+
+static int compare_vnums(const void *left, const void *right)
+{
+    const struct mob *a = left, *b = right;
+    return (a->vnum > b->vnum) - (a->vnum < b->vnum);
+}
+
+static int compare_mobs(const void *left, const void *right)
+{
+    const struct mob *a = left, *b = right;
+    return a->vnum != b->vnum ? compare_vnums(a, b) : (a->line > b->line) - (a->line < b->line);
+}
+
+static void drop_repeats(struct reader *reader, struct mobs *mobs)
+{
+    LIST_SORT(mobs, compare_mobs);
+    size_t kept = 0;
+    for (size_t i = 0; i < mobs->count; i++) {
+        const struct mob *mob = &mobs->items[i];
+        if (kept > 0 && mobs->items[kept - 1].vnum == mob->vnum)
+            reader_note(reader, &CODE_TEXT_IGNORED, mob->line,
+                        "mob %" PRIu32 " is listed twice; the name on line %" PRIu32 " is used",
+                        mob->vnum, mobs->items[kept - 1].line);
+        else
+            mobs->items[kept++] = *mob;
+    }
+    mobs->count = kept;
+}
+
+static void read_mobs(struct reader *reader, void *out)
+{
+    struct mobs *mobs = out;
+    bool has_header = false, has_other_text = false;
+    for (char *text; (text = reader_next_text(reader));) {
+        struct mob mob;
+        text = trim_spaces(text);
+        if (text[strspn(text, ",;")] == '\0' || *text == '#' || text_starts_with(text, "//"))
+            continue;
+        bool header = text_starts_with_nocase(text + (*text == '"'), "vnum");
+        if (read_row(reader, text, &mob)) {
+            if (reader_has_room(reader, mobs->count, AF_MAX_RECORDS, "mobs"))
+                *LIST_PUSH(reader->parse->arena, mobs) = mob;
+        } else if (mobs->count > 0) {
+            reader_note(reader, &CODE_TEXT_IGNORED, reader->line_number,
+                        "this row does not start with a vnum, and is skipped");
+        } else {
+            has_header |= header;
+            has_other_text |= !header;
+        }
+    }
+    if (mobs->count == 0 && (has_other_text || !has_header))
+        reader_fail(reader, &CODE_FILE_GARBLED, 0,
+                    "no row is a vnum, a tab and a name; restore or correct the file");
+    drop_repeats(reader, mobs);
+}
+
+static const char *choose_encoding(const struct parse *parse, struct bytes bytes, const char *given)
+{
+    const char *utf16 = encoding_utf16(bytes);
+    if (utf16)
+        return utf16;
+    if (bytes.size >= strlen(UTF8_MARK) && memcmp(bytes.data, UTF8_MARK, strlen(UTF8_MARK)) == 0)
+        return "UTF-8";
+    if (given)
+        return given;
+    const char *guess = encoding_guess(bytes, parse->file);
+    if (!text_equal(guess, "UTF-8"))
+        parse_note(parse, &CODE_ENCODING_GUESSED, 0, "the names are not UTF-8, and were read as %s",
+                   guess);
+    return guess;
+}
+
+bool mobs_read(const struct parse *parse, struct bytes bytes, const char *encoding,
+               struct mobs *out)
+{
+    *out = (struct mobs){.encoding = "UTF-8"};
+    struct arena scratch = {0};
+    if (bytes.size <= LEGACY_MAX_TEXT_BYTES) { /* or else reader_run refuses it */
+        size_t replaced;
+        out->encoding = choose_encoding(parse, bytes, encoding);
+        bytes = encoding_to_utf8(&scratch, bytes, out->encoding, &replaced);
+        if (replaced > 0)
+            parse_note(parse, &CODE_TEXT_IGNORED, 0,
+                       "%zu byte%s could not be read as %s; give the right encoding, or save the "
+                       "file as UTF-8",
+                       replaced, plural(replaced), out->encoding);
+    }
+    bool ok = reader_run(parse, bytes, (struct syntax){PROGRAM_NONE, 0}, read_mobs, out);
+    arena_free(&scratch);
+    return ok;
+}
+
+void mobs_write(const struct mobs *mobs, struct buffer *out)
+{
+    buffer_add_text(out, "VNUM\tLOCALE_NAME\n");
+    for (size_t i = 0; i < mobs->count; i++) {
+        const char *name = mobs->items[i].name;
+        bool quoted = *name == '"' || strchr(name, '\t');
+        buffer_printf(out, "%" PRIu32 "\t%s", mobs->items[i].vnum, quoted ? "\"" : "");
+        for (const char *at = name; *at; at++) {
+            buffer_add(out, at, 1);
+            if (quoted && *at == '"')
+                buffer_add(out, at, 1);
+        }
+        buffer_add_text(out, quoted ? "\"\n" : "\n");
+    }
+}
+
+const struct mob *mobs_find(const struct mobs *mobs, uint32_t vnum)
+{
+    struct mob key = {.vnum = vnum};
+    if (mobs->count == 0)
+        return NULL;
+    return bsearch(&key, mobs->items, mobs->count, sizeof key, compare_vnums);
+}

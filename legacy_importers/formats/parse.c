@@ -1,0 +1,42 @@
+#include "legacy_importers/formats/parse.h"
+
+#include "base/codes/formats.h"
+#include "base/text.h"
+
+static void add(const struct parse *parse, const struct finding_code *code, uint32_t line,
+                const char *format, va_list arguments) PRINTF_LIKE(4, 0);
+
+/* Uses an arena of its own, because several threads may share `parse`. */
+static void add(const struct parse *parse, const struct finding_code *code, uint32_t line,
+                const char *format, va_list arguments)
+{
+    struct arena scratch = {0};
+    findings_add(parse->findings, code, AT(.file = parse->file, .line = line), "%s",
+                 arena_vprintf(&scratch, format, arguments));
+    arena_free(&scratch);
+}
+
+void parse_note(const struct parse *parse, const struct finding_code *code, uint32_t line,
+                const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add(parse, code, line, format, arguments);
+    va_end(arguments);
+}
+
+void parse_failure(const struct parse *parse, const struct finding_code *code, uint32_t line,
+                   const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add(parse, parse->failure_code ? parse->failure_code : code, line, format, arguments);
+    va_end(arguments);
+}
+
+void parse_note_trailing(const struct parse *parse, size_t count)
+{
+    if (count > 0)
+        parse_note(parse, &CODE_TRAILING_BYTES, 0,
+                   "%zu byte%s after the end of the data will not be cooked", count, plural(count));
+}

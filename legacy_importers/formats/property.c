@@ -1,0 +1,92 @@
+#include "legacy_importers/formats/property.h"
+
+#include "base/text.h"
+#include "legacy_importers/formats/numbers.h"
+#include "legacy_importers/formats/reader.h"
+
+#include <inttypes.h>
+
+#define PROPERTY_MAGIC "YPRT"
+
+static const struct {
+    const char *extension, *type, *model_key;
+} KINDS[] = {
+    {".prb", "Building", "buildingfile"},
+    {".prt", "Tree", "treefile"},
+    {".pre", "Effect", "effectfile"},
+    {".prd", "DungeonBlock", "dungeonblockfile"},
+    {".pra", "Ambience", "ambiencesoundvector"},
+};
+
+bool is_property_file(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++)
+        if (text_ends_with_nocase(path, KINDS[i].extension))
+            return true;
+    return false;
+}
+
+static const char **field_of(struct property *property, const char *key)
+{
+    if (text_equal_nocase(key, "propertyname"))
+        return &property->name;
+    if (text_equal_nocase(key, "propertytype"))
+        return &property->type;
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++)
+        if (text_equal_nocase(key, KINDS[i].model_key))
+            return &property->model;
+    return NULL;
+}
+
+static const char *first_word_of_next_line(struct reader *reader)
+{
+    return reader_next_line(reader) && reader->line.count > 0 ? reader->line.items[0].text : "";
+}
+
+static void read_property(struct reader *reader, void *out)
+{
+    struct property *property = out;
+    const struct line *line = &reader->line;
+    if (!text_equal_nocase(first_word_of_next_line(reader), PROPERTY_MAGIC) ||
+        !starts_with_number(first_word_of_next_line(reader))) {
+        reader_fail(reader, &CODE_FILE_GARBLED, reader->line_number,
+                    "the file does not start with " PROPERTY_MAGIC " and a CRC; restore it");
+        return;
+    }
+    if (reader->cut)
+        reader_fail(reader, &CODE_FILE_TRUNCATED, line->number,
+                    "the file ends in its CRC; restore it");
+    property->crc = reader_uint(reader, line->items[0], "the CRC");
+    while (reader_next_line(reader)) {
+        if (line->count < 2 || line->open_quote)
+            continue;
+        const char **field = field_of(property, line->items[0].text);
+        if (field && **field == '\0')
+            *field = reader_keep(reader, line->items[1].text);
+    }
+}
+
+bool property_read(const struct parse *parse, struct bytes bytes, struct property *out)
+{
+    *out = (struct property){.name = "", .type = "", .model = ""};
+    return reader_run(parse, bytes, (struct syntax){PROGRAM_CLIENT, 0}, read_property, out);
+}
+
+static void write_key(struct buffer *out, const char *key, const char *value)
+{
+    buffer_printf(out, "%s\t\t", key);
+    buffer_add_quoted(out, value);
+    buffer_add_text(out, "\r\n");
+}
+
+void property_write(const struct property *property, struct buffer *out)
+{
+    const char *model_key = KINDS[0].model_key;
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++)
+        if (text_equal_nocase(property->type, KINDS[i].type))
+            model_key = KINDS[i].model_key;
+    buffer_printf(out, PROPERTY_MAGIC "\r\n%" PRIu32 "\r\n", property->crc);
+    write_key(out, model_key, property->model);
+    write_key(out, "propertyname", property->name);
+    write_key(out, "propertytype", property->type);
+}

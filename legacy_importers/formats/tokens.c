@@ -1,0 +1,120 @@
+#include "legacy_importers/formats/tokens.h"
+
+#include "legacy_importers/formats/parse.h"
+
+enum {
+    CTRL_Z = 0x1A
+};
+
+/* `copy a+b` leaves a Ctrl-Z wherever one of the files ended. */
+static bool is_space(char c)
+{
+    return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == CTRL_Z;
+}
+
+static bool is_plain(char c)
+{
+    return (unsigned char)c > ' ';
+}
+
+static bool is_quotable(char c)
+{
+    return is_plain(c) || c == ' ' || c == '\t';
+}
+
+static bool is_slashes(const char *at)
+{
+    return at[0] == '/' && at[1] == '/';
+}
+
+char *trim_spaces(char *text)
+{
+    while (is_space(*text))
+        text++;
+    size_t length = strlen(text);
+    while (length > 0 && is_space(text[length - 1]))
+        length--;
+    text[length] = '\0';
+    return text;
+}
+
+/* Both take a token off `at` and return what follows it, or NULL at a control character. */
+
+static char *take_quoted(char *at, struct line *line)
+{
+    while (*at != '"' && is_quotable(*at))
+        at++;
+    line->open_quote = *at == '\0';
+    if (*at != '"')
+        return line->open_quote ? at : NULL;
+    *at = '\0';
+    return at + 1;
+}
+
+static char *take_plain(char *at, unsigned comments, struct line *line)
+{
+    for (; is_plain(*at); at++) {
+        if (is_slashes(at) && (comments & COMMENT_GLUED)) {
+            line->comment = trim_spaces(at + 2);
+            line->glued_comment = true;
+            *at = '\0';
+            break;
+        }
+    }
+    if (!is_space(*at))
+        return *at == '\0' ? at : NULL;
+    *at = '\0';
+    return at + 1;
+}
+
+bool line_split(struct arena *arena, char *text, uint32_t number, unsigned comments,
+                struct line *line)
+{
+    *line = (struct line){.items = line->items, .capacity = line->capacity, .number = number};
+    for (char *at = text; at;) {
+        while (is_space(*at))
+            at++;
+        if (*at == '\0')
+            return true;
+        line->hash_comment = *at == '#' && (comments & COMMENT_HASH);
+        if (line->hash_comment || is_slashes(at)) {
+            line->comment = trim_spaces(at + (line->hash_comment ? 1 : 2));
+            return true;
+        }
+        bool quoted = *at == '"';
+        *LIST_PUSH(arena, line) = (struct token){at + quoted, number};
+        at = quoted ? take_quoted(at + 1, line) : take_plain(at, comments, line);
+    }
+    return false;
+}
+
+static bool needs_quotes(const char *text)
+{
+    return *text == '\0' || *text == '"' || *text == '#' || is_slashes(text) ||
+           strpbrk(text, " \t");
+}
+
+bool text_is_token(const char *text)
+{
+    size_t length = 0;
+    while (is_quotable(text[length]))
+        length++;
+    return text[length] == '\0' && length <= LEGACY_MAX_TOKEN_BYTES &&
+           !(needs_quotes(text) && strchr(text, '"'));
+}
+
+void buffer_add_quoted(struct buffer *buffer, const char *text)
+{
+    if (strchr(text, '"'))
+        buffer_add_text(buffer, text);
+    else
+        buffer_printf(buffer, "\"%s\"", text);
+}
+
+void buffer_add_token(struct buffer *buffer, const char *text)
+{
+    if (needs_quotes(text))
+        buffer_add_quoted(buffer, text);
+    else
+        buffer_add_text(buffer, text);
+}
