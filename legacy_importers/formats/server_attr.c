@@ -25,7 +25,7 @@ bool server_attr_open(const struct parse *parse, struct bytes bytes, struct serv
         return PARSE_FAIL(parse, &CODE_FILE_TRUNCATED, 0,
                           "the file has %zu bytes, too few for its header; restore it", bytes.size);
     if (width < 0 || height < 0 || width > AF_MAX_SERVER_SIDE || height > AF_MAX_SERVER_SIDE)
-        return PARSE_FAIL(parse, &CODE_FILE_GARBLED, 0,
+        return PARSE_FAIL(parse, &CODE_LIMIT_EXCEEDED, 0,
                           "the header says %" PRId32 " by %" PRId32
                           " sectrees, and the limit is %d a side; restore the file",
                           width, height, AF_MAX_SERVER_SIDE);
