@@ -44,8 +44,8 @@ enum {
     SAMPLE_VALE_ID = 1,
     SAMPLE_HARBOUR_ID = 2,
     SAMPLE_CRYPT_ID = 11,
-    SAMPLE_DEEP_ID = 12,          /* the atlas has this map at another base than the server */
-    SAMPLE_VALE_BASE_X = 102400,  /* centimetres */
+    SAMPLE_DEEP_ID = 12,         /* the atlas has this map at another base than the server */
+    SAMPLE_VALE_BASE_X = 102400, /* centimetres */
     SAMPLE_VALE_BASE_Y = 204800,
     SAMPLE_VALE_TOWN_X = 384,
     SAMPLE_VALE_TOWN_Y = 330,

@@ -1,0 +1,1 @@
+cook_module(sample cook_legacy_importers)
