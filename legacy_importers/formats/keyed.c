@@ -261,12 +261,12 @@ struct blocks keyed_read_blocks(struct reader *reader, const struct block_kind *
     struct entries entries = keyed_read(reader, (size_t)kind->most_blocks + SPARE_ENTRIES);
     const struct entry *header = keyed_take(reader, &entries, kind->header, 0);
     const struct entry *count = keyed_take(reader, &entries, kind->count_key, 1);
-    const struct entry *last = entries.count > 0 ? &entries.items[entries.count - 1] : NULL;
+    struct entry last = entries.count > 0 ? entries.items[entries.count - 1] : (struct entry){0};
     bool counted = count && count->count > 0;
-    if (last && last->unclosed && (!counted || last->count == 0))
-        reader_fail(reader, &CODE_FILE_TRUNCATED, last->line,
+    if (last.unclosed && (!counted || last.count == 0))
+        reader_fail(reader, &CODE_FILE_TRUNCATED, last.line,
                     "the file ends inside %s; restore it, or add the End line",
-                    reader_show(reader, last->key));
+                    reader_show(reader, last.key));
     if (!counted) {
         keyed_fail_without(reader, kind->count_key);
         return (struct blocks){0};

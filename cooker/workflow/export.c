@@ -1,0 +1,111 @@
+#include "workflow/export.h"
+
+#include "base/codes/export.h"
+#include "base/path.h"
+#include "workflow/export_job.h"
+#include "workflow/export_target.h"
+
+/* Each map is two tasks, its client side and its server side. */
+static void write_side(void *context, size_t index)
+{
+    struct export_job *job = context;
+    const struct planned_map *map = &job->plan->items[index / 2];
+    if (!map->chosen)
+        return;
+    if (index % 2 != 0)
+        export_server_map(job, map);
+    else if (!job->options->pack)
+        export_client_map(&(struct export_sink){job, EXPORT_CLIENT}, map);
+}
+
+static void write_loose_atlas(struct export_job *job)
+{
+    struct buffer atlas = {0};
+    export_atlas_text(job, &atlas);
+    if (atlas.size > 0)
+        export_put(&(struct export_sink){job, EXPORT_CLIENT}, "", EXPORT_ATLAS, &atlas);
+}
+
+static void write_files(struct export_job *job, struct export_result *result)
+{
+    const struct export_options *options = job->options;
+    bool with_world = !options->without_world && job->plan->world;
+    if (options->pack)
+        result->packs = export_packs(job);
+    else if (with_world)
+        write_loose_atlas(job);
+    if (with_world)
+        export_index(job);
+    pool_for(options->pool, 2 * job->plan->count, write_side, job);
+    if (!options->without_manifest && !options->without_maps && options->maps.count == 0)
+        export_manifest(job);
+    result->files = job->files;
+    result->bytes = job->bytes;
+}
+
+static const char *below(struct arena *arena, const char *folder, const char *path)
+{
+    return path ? path_join(arena, folder, path) : NULL;
+}
+
+/* Also gives the set of their folders. */
+static struct table list_maps(const struct export_plan *plan, struct arena *arena,
+                              struct findings *findings, struct export_result *result)
+{
+    struct table folders = {0};
+    for (size_t i = 0; i < plan->count; i++) {
+        const struct planned_map *map = &plan->items[i];
+        if (!map->chosen)
+            continue;
+        struct exported_map exported = {map->name, below(arena, EXPORT_CLIENT, map->client_folder),
+                                        below(arena, EXPORT_CLIENT, map->texture_set_file),
+                                        below(arena, EXPORT_SERVER_MAPS, map->server_folder)};
+        *LIST_PUSH(arena, &result->maps) = exported;
+        if (exported.client_folder)
+            *table_put(arena, &folders, exported.client_folder) = result;
+        if (exported.server_folder)
+            *table_put(arena, &folders, exported.server_folder) = result;
+        if (map->parent && !map->parent->chosen)
+            findings_add(findings, &CODE_EXPORT_PARENT_OMITTED, AT(.map = map->name),
+                         "the client takes this map's ground from %s, which is not in this export",
+                         map->parent->name);
+    }
+    return folders;
+}
+
+static bool run_job(struct export_job *job, struct arena *arena, struct export_result *result,
+                    struct error *error)
+{
+    struct table folders = list_maps(job->plan, arena, job->findings, result);
+    struct export_target target;
+    bool ok = export_target_open(&target, job->options->to, arena, error);
+    if (ok) {
+        job->staging = target.staging;
+        write_files(job, result);
+        ok = export_stopped(job)
+                 ? FAIL(error, "%s", job->error.message)
+                 : export_target_commit(&target, &folders, arena, job->findings, error);
+    }
+    export_target_close(&target);
+    return ok;
+}
+
+bool export_legacy(const struct export_options *options, struct arena *arena,
+                   struct findings *findings, struct export_result *result, struct error *error)
+{
+    *result = (struct export_result){0};
+    if (!export_target_check(options->to, options->force, arena, error)) {
+        result->wrong_usage = true;
+        return false;
+    }
+    struct export_plan plan;
+    struct export_job job = {options, &plan, findings};
+    lock_init(&job.lock);
+    bool ok = export_plan_make(&plan, options, arena, findings, error) &&
+              run_job(&job, arena, result, error);
+    result->wrong_usage = plan.wrong_usage;
+    export_plan_free(&plan);
+    lock_destroy(&job.lock);
+    arena_free(&job.arena);
+    return ok;
+}

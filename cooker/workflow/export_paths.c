@@ -1,0 +1,194 @@
+/* Names in cooked files are not trusted: each passes export_path_is_safe before it is a path. */
+#include "workflow/export_plan.h"
+
+#include "base/codes/export.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#define TEXTURE_SET_FOLDER "textureset/"
+
+bool export_path_is_safe(const char *path)
+{
+    for (const char *at = path; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == ':' || *at == '\\' || *at == '"')
+            return false;
+    return path_stays_inside(path) && !text_equal(path, ".");
+}
+
+static bool is_safe_name(const char *name)
+{
+    return export_path_is_safe(name) && !strchr(name, '/');
+}
+
+static bool is_alias(const struct planned_map *map)
+{
+    return map->info->parent[0] != '\0';
+}
+
+/* A map made with the library has neither legacy side, so its content decides. */
+
+static bool has_client_side(const struct planned_map *map)
+{
+    const af_map_info *info = map->info;
+    return info->client.present ||
+           (!info->server.present && !is_alias(map) && info->width > 0 && info->height > 0);
+}
+
+static bool has_server_side(const struct planned_map *map)
+{
+    af_town town;
+    return map->info->server.present || map->info->has_server_attr ||
+           af_map_town(map->map, &town) == AF_OK || af_map_spawn_set_count(map->map) > 0 ||
+           (!map->info->client.present && map->placement && map->placement->has_server_id);
+}
+
+/* ---- Client folders ---- */
+
+struct folder_claims {
+    struct arena *arena;
+    struct strings rows; /* the atlas's safe paths, folded */
+    struct table taken;
+};
+
+static void claim(struct folder_claims *claims, struct planned_map *map, const char *folder)
+{
+    map->client_folder = folder;
+    *table_put(claims->arena, &claims->taken, folder) = map;
+}
+
+/* The longest row that the map's old folder ended with. A map that gave its name up to another has
+ * no right to a row of that name alone. */
+static void claim_own_row(struct folder_claims *claims, struct planned_map *map)
+{
+    const char *old = path_fold(claims->arena, map->info->client.folder);
+    const char *best = NULL;
+    for (size_t i = 0; i < claims->rows.count; i++) {
+        const char *row = claims->rows.items[i];
+        if (path_ends_with(old, row) && (strchr(row, '/') || text_equal(row, map->name)) &&
+            !table_get(&claims->taken, row) && (!best || strlen(row) > strlen(best)))
+            best = row;
+    }
+    if (best)
+        claim(claims, map, best);
+}
+
+static void claim_row_by_name(struct folder_claims *claims, struct planned_map *map)
+{
+    for (size_t i = 0; i < claims->rows.count && !map->client_folder; i++) {
+        const char *row = claims->rows.items[i];
+        if (text_equal(path_name(row), map->name) && !table_get(&claims->taken, row))
+            claim(claims, map, row);
+    }
+    if (!map->client_folder)
+        claim(claims, map, map->name);
+}
+
+static void plan_client_folders(struct export_plan *plan, struct arena *arena)
+{
+    struct folder_claims claims = {arena};
+    for (size_t i = 0; i < plan->placements.count; i++) {
+        const char *row = path_fold(arena, plan->placements.items[i].atlas_path);
+        if (plan->placements.items[i].has_atlas_row && export_path_is_safe(row))
+            *LIST_PUSH(arena, &claims.rows) = row;
+    }
+    void (*const passes[])(struct folder_claims *, struct planned_map *) = {claim_own_row,
+                                                                            claim_row_by_name};
+    for (size_t pass = 0; pass < COUNT_OF(passes); pass++)
+        for (size_t i = 0; i < plan->count; i++)
+            if (plan->items[i].map && has_client_side(&plan->items[i]))
+                passes[pass](&claims, &plan->items[i]);
+}
+
+/* ---- Texture sets ---- */
+
+/* Where the client looks for the set that a setting names. */
+static const char *texture_set_path(struct arena *arena, const char *named)
+{
+    const char *path = path_fold(arena, named);
+    return text_starts_with(path, TEXTURE_SET_FOLDER)
+               ? path
+               : arena_printf(arena, TEXTURE_SET_FOLDER "%s", path);
+}
+
+static bool owns_palette(const struct planned_map *map)
+{
+    return map->client_folder && !is_alias(map) &&
+           (map->info->has_texture_set || af_map_texture_count(map->map) > 0);
+}
+
+/* Counts the maps that name each set, whether or not it exists. */
+static struct table count_users(const struct export_plan *plan, struct arena *arena)
+{
+    struct table users = {0};
+    for (size_t i = 0; i < plan->count; i++) {
+        const struct planned_map *map = &plan->items[i];
+        if (!map->client_folder || is_alias(map))
+            continue;
+        void **slot = table_put(arena, &users, texture_set_path(arena, map->info->texture_set));
+        if (!*slot)
+            *slot = ARENA_NEW(arena, size_t, 1);
+        ++*(size_t *)*slot;
+    }
+    return users;
+}
+
+/* A set that only this map names keeps its name. Otherwise the map gets a copy, under a name that
+ * no map had: other maps in the team's client may still load the old file. */
+static void plan_texture_set(struct planned_map *map, struct table *users, bool keep_shared,
+                             struct arena *arena)
+{
+    const char *old = texture_set_path(arena, map->texture_set);
+    size_t *count = table_get(users, old);
+    if ((*count == 1 || keep_shared) && export_path_is_safe(old) && !text_ends_with(old, "/")) {
+        map->texture_set_file = old;
+        return;
+    }
+    const char *name = arena_printf(arena, "%s.txt", map->name);
+    for (unsigned number = 2; table_get(users, texture_set_path(arena, name)); number++)
+        name = arena_printf(arena, "%s_%u.txt", map->name, number);
+    map->texture_set = arena_printf(arena, "textureset\\%s", name);
+    map->texture_set_file = texture_set_path(arena, name);
+    *table_put(arena, users, map->texture_set_file) = count;
+}
+
+static void plan_texture_sets(struct export_plan *plan, bool keep_shared, struct arena *arena)
+{
+    struct table users = count_users(plan, arena);
+    for (size_t i = 0; i < plan->count; i++) {
+        struct planned_map *map = &plan->items[i];
+        map->texture_set = map->map ? map->info->texture_set : "";
+        if (owns_palette(map))
+            plan_texture_set(map, &users, keep_shared, arena);
+    }
+}
+
+/* ---- Server folders ---- */
+
+static const char *server_folder(const struct planned_map *map, struct findings *findings)
+{
+    const char *folder = map->info->server.folder;
+    if (*folder == '\0' && map->placement && map->placement->has_server_id)
+        folder = map->placement->server_folder;
+    if (is_safe_name(folder))
+        return folder;
+    if (*folder != '\0' && map->chosen)
+        findings_add(findings, &CODE_EXPORT_PATH_CHANGED, AT(.map = map->name),
+                     "\"%s\" is not a safe name for a server folder, so the map's name is used",
+                     folder);
+    return map->name;
+}
+
+bool export_plan_paths(struct export_plan *plan, const struct export_options *options,
+                       struct arena *arena, struct findings *findings, struct error *error)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        struct planned_map *map = &plan->items[i];
+        if (map->chosen && !is_safe_name(map->name))
+            return FAIL(error, "%s: its name cannot be a folder's; rename the map", map->file);
+        if (map->map && has_server_side(map))
+            map->server_folder = server_folder(map, findings);
+    }
+    plan_client_folders(plan, arena);
+    plan_texture_sets(plan, options->keep_texture_set_names, arena);
+    return true;
+}

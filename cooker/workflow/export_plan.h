@@ -1,0 +1,44 @@
+/* Opening the cooked files, and deciding where each map's legacy files go. */
+#pragma once
+
+#include "base/table.h"
+#include "workflow/export.h"
+
+#include <ashenfall.h>
+
+/* Its paths are safe to join to a folder. */
+struct planned_map {
+    const char *name; /* of its file */
+    const char *file;
+    af_map *map; /* NULL if the file is damaged and the map is not chosen */
+    const af_map_info *info;
+    bool chosen;
+    const struct planned_map *parent;
+    const af_placement *placement; /* the first with a server ID, else the first; or NULL */
+
+    const char *client_folder;    /* below client/; NULL without a client side */
+    const char *server_folder;    /* below server/map/; NULL without a server side */
+    const char *texture_set;      /* as setting.txt is to name it */
+    const char *texture_set_file; /* below client/; NULL if there is none to write */
+};
+
+struct export_plan {
+    LIST_OF(struct planned_map); /* in name order */
+    struct table by_name;
+    const char *world_file;
+    af_world *world; /* NULL if there is none */
+    LIST(af_placement) placements;
+    bool wrong_usage;
+};
+
+/* Call export_plan_free afterwards, even on failure. */
+bool export_plan_make(struct export_plan *plan, const struct export_options *options,
+                      struct arena *arena, struct findings *findings, struct error *error);
+void export_plan_free(struct export_plan *plan);
+
+/* Fills in the paths of every open map. */
+bool export_plan_paths(struct export_plan *plan, const struct export_options *options,
+                       struct arena *arena, struct findings *findings, struct error *error);
+
+/* Whether a tidy path from a cooked file stays below any folder, on any system. */
+bool export_path_is_safe(const char *path);

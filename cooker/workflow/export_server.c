@@ -1,0 +1,115 @@
+/* One map's server folder, and the spawn files that it has elsewhere. */
+#include "workflow/export_job.h"
+
+#include "base/path.h"
+#include "legacy_importers/formats/server_attr.h"
+#include "legacy_importers/formats/spawns.h"
+#include "legacy_importers/formats/town.h"
+
+struct server_map {
+    struct export_job *job;
+    const struct planned_map *planned;
+    struct export_sink sink; /* the map's own folder */
+    struct arena arena;
+};
+
+static void put_setting(struct server_map *server)
+{
+    const struct planned_map *map = server->planned;
+    const af_legacy_side *old = &map->info->server;
+    if (old->present && !old->has_settings)
+        return;
+    struct server_setting setting = {
+        .cell_scale = old->cell_scale,
+        .width = old->width,
+        .height = old->height,
+        .base_x = old->base_x,
+        .base_y = old->base_y,
+        .extras = export_extras(server->job, map, AF_SCOPE_SERVER_SETTING, &server->arena),
+    };
+    if (!old->has_settings) {
+        setting.cell_scale = AF_CELL_UNITS;
+        setting.width = (int32_t)af_map_size(map->map).width;
+        setting.height = (int32_t)af_map_size(map->map).height;
+    }
+    /* Only the world places a map, and this is where the server learns of it. */
+    if (map->placement && (map->placement->has_server_id || !old->has_settings)) {
+        setting.base_x = map->placement->base_x;
+        setting.base_y = map->placement->base_y;
+    }
+    struct buffer file = {0};
+    server_setting_write(&setting, &file);
+    export_put(&server->sink, "", "Setting.txt", &file);
+}
+
+static void put_town(struct server_map *server)
+{
+    af_town town;
+    if (af_map_town(server->planned->map, &town) != AF_OK)
+        return;
+    struct buffer file = {0};
+    town_write(&town, &file);
+    export_put(&server->sink, "", "Town.txt", &file);
+}
+
+static bool fill_block(void *context, af_chunk_pos pos, af_server_block *out)
+{
+    const struct server_map *server = context;
+    return !export_stopped(server->job) &&
+           export_check_read(server->job, server->planned->file,
+                             af_map_read_server_block(server->planned->map, pos, out));
+}
+
+static void put_attr(struct server_map *server)
+{
+    const struct planned_map *map = server->planned;
+    if (map->info->server.present && !map->info->has_server_attr)
+        return;
+    struct buffer file = {0};
+    if (server_attr_write(af_map_server_size(map->map), fill_block, server,
+                          server->job->options->pool, &file))
+        export_put(&server->sink, "", "server_attr", &file);
+}
+
+const char *export_attached_set_path(struct arena *arena, const af_spawn_set *set)
+{
+    return strpbrk(set->path, "/\\") ? path_tidy(arena, set->path) : NULL;
+}
+
+static void put_spawn_set(struct server_map *server, const af_spawn_set *set)
+{
+    const struct planned_map *map = server->planned;
+    struct spawn_rows rows = {ARENA_NEW(&server->arena, struct spawn_row, set->spawn_count),
+                              set->spawn_count};
+    for (uint32_t i = 0; i < set->spawn_count; i++)
+        export_check_read(server->job, map->file,
+                          af_map_spawn(map->map, set->first_spawn + i, &rows.items[i].spawn));
+    const char *attached = export_attached_set_path(&server->arena, set);
+    const char *path = attached     ? attached
+                       : *set->path ? set->path
+                                    : arena_printf(&server->arena, "%s.txt", set->name);
+    if (!export_path_is_safe(path)) {
+        export_fail(server->job, "%s: spawn set \"%s\" would be written outside the folder, at %s",
+                    map->file, set->name, path);
+        return;
+    }
+    struct buffer file = {0};
+    spawns_write(&rows, &file);
+    export_put(attached ? &(struct export_sink){server->job, EXPORT_SERVER} : &server->sink, "",
+               path, &file);
+}
+
+void export_server_map(struct export_job *job, const struct planned_map *map)
+{
+    struct server_map server = {job, map, {job}};
+    if (!map->server_folder || export_stopped(job))
+        return;
+    server.sink.folder = path_join(&server.arena, EXPORT_SERVER_MAPS, map->server_folder);
+    put_setting(&server);
+    put_town(&server);
+    put_attr(&server);
+    af_spawn_set set;
+    for (uint32_t i = 0; af_map_spawn_set(map->map, i, &set) == AF_OK; i++)
+        put_spawn_set(&server, &set);
+    arena_free(&server.arena);
+}

@@ -1,0 +1,148 @@
+/* What ties the maps together: the atlas, the server's index, and a manifest. */
+#include "workflow/export_job.h"
+
+#include "base/codes/export.h"
+#include "base/disk.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "legacy_importers/formats/atlas.h"
+#include "legacy_importers/formats/server_index.h"
+#include "manifest/manifest.h"
+
+#include <cjson/cJSON.h>
+
+/* ---- The atlas ---- */
+
+/* The folder that the client has to load for this map. */
+static const char *folder_to_load(const struct export_plan *plan, const char *name)
+{
+    const struct planned_map *map = table_get(&plan->by_name, name);
+    for (int depth = 0; map && depth <= AF_MAX_ALIAS_DEPTH; depth++, map = map->parent)
+        if (map->client_folder)
+            return map->client_folder;
+    return name;
+}
+
+void export_atlas_text(struct export_job *job, struct buffer *out)
+{
+    const struct export_plan *plan = job->plan;
+    struct arena scratch = {0};
+    struct atlas atlas = {0};
+    /* The first row that holds a point wins, so a new row never comes before an old one. */
+    for (size_t i = 0; i < plan->placements.count; i++) {
+        const af_placement *at = &plan->placements.items[i];
+        if (at->has_atlas_row)
+            *LIST_PUSH(&scratch, &atlas) = (struct atlas_row){
+                at->atlas_path, at->base_x, at->base_y, at->atlas_width, at->atlas_height};
+    }
+    for (size_t i = 0; i < plan->placements.count; i++) {
+        const af_placement *at = &plan->placements.items[i];
+        if (at->has_atlas_row || at->map_missing)
+            continue;
+        *LIST_PUSH(&scratch, &atlas) = (struct atlas_row){folder_to_load(plan, at->map), at->base_x,
+                                                          at->base_y, at->width, at->height};
+        findings_add(job->findings, &CODE_ATLAS_ROW_ADDED,
+                     AT(.map = at->map, .file = EXPORT_ATLAS, .line = (uint32_t)atlas.count),
+                     "the old atlas had no row for this map's place, so it gets one at the end");
+    }
+    for (size_t i = 0; i < atlas.count; i++)
+        export_check_token(job, plan->world_file, atlas.items[i].path);
+    atlas_write(&atlas, out);
+    arena_free(&scratch);
+}
+
+/* ---- The index ---- */
+
+static int compare_index_order(const void *left, const void *right)
+{
+    const af_placement *a = left, *b = right;
+    if (a->index_order != b->index_order)
+        return a->index_order < b->index_order ? -1 : 1;
+    return (a->server_id > b->server_id) - (a->server_id < b->server_id);
+}
+
+static bool has_server_side(const struct export_plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->items[i].server_folder)
+            return true;
+    return false;
+}
+
+/* The folder as it is exported, since the server minds letter case. */
+static const char *indexed_folder(const struct export_plan *plan, const af_placement *placement)
+{
+    const struct planned_map *map = table_get(&plan->by_name, placement->map);
+    if (map && map->server_folder)
+        return map->server_folder;
+    return *placement->server_folder ? placement->server_folder : placement->map;
+}
+
+void export_index(struct export_job *job)
+{
+    const struct export_plan *plan = job->plan;
+    struct arena scratch = {0};
+    LIST(af_placement) listed = {0};
+    for (size_t i = 0; i < plan->placements.count; i++)
+        if (plan->placements.items[i].has_server_id)
+            *LIST_PUSH(&scratch, &listed) = plan->placements.items[i];
+    LIST_SORT(&listed, compare_index_order);
+    struct server_index index = {0};
+    for (size_t i = 0; i < listed.count; i++) {
+        struct index_row row = {listed.items[i].server_id, indexed_folder(plan, &listed.items[i])};
+        export_check_token(job, plan->world_file, row.folder);
+        *LIST_PUSH(&scratch, &index) = row;
+    }
+    if (index.count > 0 || has_server_side(plan)) {
+        struct buffer file = {0};
+        server_index_write(&index, &file);
+        export_put(&(struct export_sink){job, EXPORT_SERVER_MAPS}, "", "index", &file);
+    }
+    arena_free(&scratch);
+}
+
+/* ---- The manifest ---- */
+
+static cJSON *member_object(cJSON *parent, const char *key)
+{
+    cJSON *member = cJSON_GetObjectItemCaseSensitive(parent, key);
+    return member ? member : cJSON_AddObjectToObject(parent, key);
+}
+
+/* What the legacy trees have no way to say. */
+static void add_map_options(cJSON *root, const struct planned_map *map, struct arena *arena)
+{
+    if (*map->info->parent && !map->info->parent_declared)
+        cJSON_AddStringToObject(member_object(member_object(root, "maps"), map->name), "alias_of",
+                                map->info->parent);
+    af_spawn_set set;
+    for (uint32_t i = 0; af_map_spawn_set(map->map, i, &set) == AF_OK; i++) {
+        const char *path = export_attached_set_path(arena, &set);
+        if (!path)
+            continue;
+        cJSON *options = member_object(member_object(root, "maps"), map->name);
+        cJSON_AddStringToObject(member_object(options, "spawn_sets"), set.name, path);
+    }
+}
+
+void export_manifest(struct export_job *job)
+{
+    static const char *const sides[] = {EXPORT_CLIENT, EXPORT_SERVER};
+    struct arena scratch = {0};
+    cJSON *root = cJSON_CreateObject();
+    cJSON_AddNumberToObject(root, "version", MANIFEST_VERSION);
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        if (disk_stat(path_join(&scratch, job->staging, sides[i])).kind == DISK_FOLDER)
+            cJSON_AddStringToObject(root, sides[i], sides[i]);
+    for (size_t i = 0; i < job->plan->count; i++)
+        add_map_options(root, &job->plan->items[i], &scratch);
+    char *text = cJSON_Print(root);
+    if (!text)
+        out_of_memory();
+    struct buffer file = {0};
+    buffer_printf(&file, "%s\n", text);
+    export_put(&(struct export_sink){job, ""}, "", MANIFEST_NAME, &file);
+    cJSON_free(text);
+    cJSON_Delete(root);
+    arena_free(&scratch);
+}
