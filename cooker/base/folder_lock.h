@@ -1,0 +1,9 @@
+/* One writer to a folder at a time, across processes. The system lets go when the holder dies, so
+ * there is never a stale lock to clear. */
+#pragma once
+
+#include "base/error.h"
+
+/* Waits for the lock, calling `on_wait` (which may be NULL) once if it has to. Gives a handle to
+ * release with disk_close, or -1 on failure or when interrupted. */
+int folder_lock(const char *folder, void (*on_wait)(const char *folder), struct error *error);

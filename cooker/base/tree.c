@@ -1,0 +1,152 @@
+#include "base/tree.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+static int compare_files(const void *left, const void *right)
+{
+    const struct tree_file *a = left;
+    const struct tree_file *b = right;
+    int order = strcmp(a->key, b->key);
+    if (order == 0 && a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    return order ? order : strcmp(a->path, b->path);
+}
+
+/* `text` itself if it is in lower case already, as most paths are. */
+static const char *lowered(struct arena *arena, const char *text)
+{
+    return strpbrk(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") ? text_lower(arena, text) : text;
+}
+
+/* Keeps, of each run of equal keys, those from the first source. Gives the new count. */
+static size_t drop_shadowed(struct tree_file *files, size_t count)
+{
+    size_t kept = 0;
+    struct tree_file *first = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!first || strcmp(first->key, files[i].key) != 0)
+            first = &files[kept];
+        else if (first->rank == files[i].rank)
+            first->twins++;
+        else
+            continue;
+        files[kept++] = files[i];
+    }
+    return kept;
+}
+
+void tree_build(struct tree *tree, struct source *const *sources, size_t count)
+{
+    *tree = (struct tree){0};
+    struct arena *arena = &tree->arena;
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += sources[i]->count;
+
+    struct tree_file *files = ARENA_NEW(arena, struct tree_file, total);
+    struct tree_file *next = files;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        for (uint32_t index = 0; index < sources[rank]->count; index++) {
+            const char *path = sources[rank]->paths[index];
+            *next++ = (struct tree_file){lowered(arena, path), path, sources[rank], rank, index};
+        }
+    }
+    sort_items(files, total, sizeof *files, compare_files);
+    total = drop_shadowed(files, total);
+    tree->files = (struct tree_range){files, total};
+
+    table_reserve(arena, &tree->by_key, total);
+    for (size_t i = total; i-- > 0;) {
+        *table_put(arena, &tree->by_key, files[i].key) = &files[i];
+        void **first_named = table_put(arena, &tree->by_name, path_name(files[i].key));
+        files[i].namesake = *first_named;
+        *first_named = &files[i];
+    }
+}
+
+void tree_free(struct tree *tree)
+{
+    arena_free(&tree->arena);
+}
+
+static const struct tree_file *look_up(const struct table *table, const char *text)
+{
+    const struct tree_file *file = table_get(table, text);
+    if (file)
+        return file;
+    struct arena scratch = {0};
+    const char *key = lowered(&scratch, text);
+    file = key == text ? NULL : table_get(table, key);
+    arena_free(&scratch);
+    return file;
+}
+
+const struct tree_file *tree_get(const struct tree *tree, const char *path)
+{
+    return look_up(&tree->by_key, path);
+}
+
+const struct tree_file *tree_named(const struct tree *tree, const char *name)
+{
+    return look_up(&tree->by_name, name);
+}
+
+/* The position of the first file whose key is not less than `key`. */
+static size_t lower_bound(struct tree_range files, const char *key)
+{
+    size_t low = 0;
+    for (size_t high = files.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(files.items[middle].key, key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct tree_range tree_below(const struct tree *tree, const char *folder)
+{
+    if (!*folder || !tree->files.count)
+        return tree->files;
+    struct arena scratch = {0};
+    char *bound = text_lower(&scratch, arena_printf(&scratch, "%s/", folder));
+    size_t first = lower_bound(tree->files, bound);
+    bound[strlen(folder)]++;
+    size_t end = lower_bound(tree->files, bound);
+    arena_free(&scratch);
+    return (struct tree_range){tree->files.items + first, end - first};
+}
+
+static unsigned shared_components(const char *key, const char *path)
+{
+    unsigned shared = 0;
+    size_t in_key = strlen(key);
+    size_t in_path = strlen(path);
+    while (in_key && in_path && key[in_key - 1] == ascii_lower(path[in_path - 1])) {
+        shared += key[--in_key] == '/';
+        in_path--;
+    }
+    bool both_at_a_start =
+        (!in_key || key[in_key - 1] == '/') && (!in_path || path[in_path - 1] == '/');
+    return shared + both_at_a_start;
+}
+
+const struct tree_file *tree_find(const struct tree *tree, const char *path, unsigned least_shared)
+{
+    const struct tree_file *best = NULL;
+    unsigned best_shared = 0;
+    for (const struct tree_file *file = tree_named(tree, path_name(path)); file;
+         file = file->namesake) {
+        unsigned shared = shared_components(file->key, path);
+        if (shared < least_shared || shared < best_shared)
+            continue;
+        if (!best || shared > best_shared || file->rank < best->rank ||
+            (file->rank == best->rank && path_depth(file->key) < path_depth(best->key))) {
+            best = file;
+            best_shared = shared;
+        }
+    }
+    return best;
+}

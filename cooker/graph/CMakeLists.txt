@@ -1,0 +1,1 @@
+cook_module(graph cook_base PkgConfig::sqlite)

@@ -1,0 +1,27 @@
+/* A SQLite file of values by key, each with a hash that is checked when it is read. It holds only
+ * what can be made again, so a damaged file, or one from another version, is replaced, and one that
+ * cannot be used is done without. One thread at a time. */
+#pragma once
+
+#include "base/findings.h"
+#include "base/hash.h"
+
+/* Never NULL. The file is made when the first value is written, and never with `read_only`. */
+struct database *database_open(const char *path, bool read_only);
+void database_close(struct database *database);
+
+bool database_get(struct database *database, struct hash key, struct arena *arena,
+                  struct bytes *out);
+
+struct database_row {
+    struct hash key;
+    struct bytes value;
+};
+
+/* In one transaction. It also records the use of the values that were read since the last call. */
+void database_put(struct database *database, const struct database_row *rows, size_t count);
+/* Drops the least recently used values until the file is no larger than the limit. */
+void database_trim(struct database *database, uint64_t byte_limit);
+
+/* Moves the findings about damage or failure so far into `findings`. */
+void database_report(struct database *database, struct findings *findings);

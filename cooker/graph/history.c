@@ -1,0 +1,79 @@
+#include "graph/history.h"
+
+#include "graph/database.h"
+
+/* No step has an empty rule name, so these cannot be a step's. */
+static const char memo_name[] = ":memo";
+static const char failures_name[] = ":failures";
+
+void history_load(struct graph *graph)
+{
+    struct arena scratch = {0};
+    struct bytes saved;
+    if (database_get(graph->database, hash_string(memo_name), &scratch, &saved))
+        memo_load(&graph->options.files->memo, saved);
+    arena_free(&scratch);
+
+    if (!database_get(graph->database, hash_string(failures_name), &graph->arena, &saved))
+        return;
+    for (struct cursor in = {.rest = saved}; in.rest.size && !in.failed;)
+        *LIST_PUSH(&graph->arena, &graph->failures) = cursor_string(&in);
+}
+
+bool history_record(struct step *step, struct bytes *out)
+{
+    struct graph *graph = step->graph;
+    lock_take(&graph->lock);
+    bool found = database_get(graph->database, hash_string(step->name), &step->arena, out);
+    lock_release(&graph->lock);
+    return found;
+}
+
+/* Gives whether the list differs from the one that was loaded. */
+static bool list_failures(const struct graph *graph, struct buffer *out)
+{
+    bool changed = false;
+    for (size_t i = 0; i < graph->steps.count; i++) {
+        const struct step *step = graph->steps.items[i];
+        bool before = strings_contain(&graph->failures, step->name);
+        bool succeeded = step->state == STEP_RAN || step->state == STEP_CACHED;
+        bool now = step->state == STEP_FAILED || (before && !succeeded);
+        if (now)
+            buffer_add_string(out, step->name);
+        changed |= now != before;
+    }
+    return changed;
+}
+
+void history_save(struct graph *graph)
+{
+    struct arena scratch = {0};
+    LIST(struct database_row) rows = {0};
+    for (size_t i = 0; i < graph->steps.count; i++) {
+        const struct step *step = graph->steps.items[i];
+        if (step->record.size)
+            *LIST_PUSH(&scratch, &rows) =
+                (struct database_row){hash_string(step->name), step->record};
+    }
+
+    struct buffer failures = {0};
+    if (list_failures(graph, &failures))
+        *LIST_PUSH(&scratch, &rows) =
+            (struct database_row){hash_string(failures_name), buffer_bytes(&failures)};
+
+    struct buffer hashes = {0};
+    const struct memo *memo = &graph->options.files->memo;
+    if (memo->changed) {
+        /* A run that covers most of the project has asked for nearly all that still matters. */
+        memo_save(memo, graph->done * 4 >= graph->steps.count, &hashes);
+        *LIST_PUSH(&scratch, &rows) =
+            (struct database_row){hash_string(memo_name), buffer_bytes(&hashes)};
+    }
+
+    if (rows.count)
+        database_put(graph->database, rows.items, rows.count);
+    database_report(graph->database, &graph->findings);
+    buffer_free(&hashes);
+    buffer_free(&failures);
+    arena_free(&scratch);
+}

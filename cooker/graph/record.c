@@ -1,0 +1,153 @@
+#include "graph/record.h"
+
+#include "base/text.h"
+#include "graph/graph.h"
+
+/* A record is read only by the build that wrote it, so its layout is free to change:
+ * build ID, options, dependencies, outputs, result, source bytes, findings. */
+
+static const char damaged[] = "its record in the cache is damaged";
+
+/* A changed file says more than a changed listing, so files are asked about first. */
+static int compare_dependencies(const void *left, const void *right)
+{
+    const struct dependency *a = left;
+    const struct dependency *b = right;
+    if (a->question != b->question)
+        return a->question < b->question ? -1 : 1;
+    if (a->area != b->area)
+        return a->area < b->area ? -1 : 1;
+    int order = strcmp(a->path, b->path);
+    order = order ? order : strcmp(a->ending, b->ending);
+    order = order ? order : (int)a->least_shared - (int)b->least_shared;
+    return order ? order : memcmp(&a->answer, &b->answer, sizeof a->answer);
+}
+
+/* A file that changed between two reads stays in twice, so the step can never be up to date. */
+static void add_dependencies(struct inputs *inputs, struct buffer *out)
+{
+    LIST_SORT(inputs, compare_dependencies);
+    for (size_t i = 0; i < inputs->count; i++) {
+        const struct dependency *dependency = &inputs->items[i];
+        if (i && compare_dependencies(dependency - 1, dependency) == 0)
+            continue;
+        buffer_add_u8(out, (uint8_t)dependency->question);
+        buffer_add_u8(out, (uint8_t)dependency->area);
+        buffer_add_u8(out, (uint8_t)dependency->least_shared);
+        buffer_add_string(out, dependency->path);
+        buffer_add_string(out, dependency->ending);
+        buffer_add(out, &dependency->answer, sizeof dependency->answer);
+    }
+    buffer_add_u8(out, QUESTION_COUNT);
+}
+
+struct bytes record_of(struct step *step)
+{
+    struct buffer out = {0};
+    buffer_add(&out, &step->graph->options.build_id, sizeof(struct hash));
+    buffer_add_u32(&out, (uint32_t)step->options.count);
+    for (size_t i = 0; i < step->options.count; i++) {
+        buffer_add_string(&out, step->options.items[i].name);
+        buffer_add_string(&out, step->options.items[i].value);
+    }
+    add_dependencies(&step->inputs, &out);
+
+    const struct step_outcome *outcome = &step->outcome;
+    buffer_add_u32(&out, (uint32_t)outcome->count);
+    for (size_t i = 0; i < outcome->count; i++) {
+        buffer_add_string(&out, outcome->items[i].path);
+        buffer_add(&out, &outcome->items[i].content, sizeof(struct content));
+    }
+    buffer_add_u32(&out, (uint32_t)outcome->result.size);
+    buffer_add(&out, outcome->result.data, outcome->result.size);
+    buffer_add(&out, &outcome->source_bytes, sizeof outcome->source_bytes);
+    findings_save(&step->findings, &out);
+    return buffer_finish(&out, &step->kept);
+}
+
+static const char *build_change(struct step *step, struct cursor *in)
+{
+    struct hash build_id;
+    cursor_copy(in, &build_id, sizeof build_id);
+    return hash_equal(build_id, step->graph->options.build_id) ? NULL
+                                                               : "the version of cook changed";
+}
+
+static const char *option_change(struct step *step, struct cursor *in)
+{
+    const size_t longest_shown = 60;
+    size_t count = cursor_u32(in);
+    for (size_t i = 0; i < count && !in->failed; i++) {
+        const char *name = cursor_string(in);
+        const char *old = cursor_string(in);
+        const struct step_option *now = i < step->options.count ? &step->options.items[i] : NULL;
+        if (!now || strcmp(now->name, name) != 0)
+            return arena_printf(&step->kept, "option %s changed", name);
+        if (strcmp(now->value, old) == 0)
+            continue;
+        if (strlen(old) > longest_shown || strlen(now->value) > longest_shown)
+            return arena_printf(&step->kept, "option %s changed", name);
+        return arena_printf(&step->kept, "option %s changed from \"%s\" to \"%s\"", name, old,
+                            now->value);
+    }
+    if (count < step->options.count)
+        return arena_printf(&step->kept, "option %s was added", step->options.items[count].name);
+    return NULL;
+}
+
+static const char *input_change(struct step *step, struct cursor *in)
+{
+    struct dependency dependency;
+    while ((dependency.question = cursor_u8(in)) < QUESTION_COUNT) {
+        dependency.area = cursor_u8(in);
+        dependency.least_shared = cursor_u8(in);
+        dependency.path = cursor_string(in);
+        dependency.ending = cursor_string(in);
+        cursor_copy(in, &dependency.answer, sizeof dependency.answer);
+        if (in->failed || dependency.area >= AREA_COUNT)
+            return damaged;
+        const char *change = dependency_change(&dependency, step->inputs.files, &step->kept);
+        if (change)
+            return change;
+    }
+    return NULL;
+}
+
+static const char *output_change(struct step *step, struct cursor *in, struct step_outcome *outcome)
+{
+    for (size_t count = cursor_u32(in); count && !in->failed; count--) {
+        struct step_output *output = LIST_PUSH(&step->kept, outcome);
+        output->path = arena_strdup(&step->kept, cursor_string(in));
+        cursor_copy(in, &output->content, sizeof output->content);
+        struct file file;
+        enum read_status status = files_hash(step->inputs.files, AREA_OUTPUT, output->path, &file);
+        if (status == READ_MISSING)
+            return arena_printf(&step->kept, "its output %s is missing", output->path);
+        if (status != READ_OK || !hash_equal(file.hash, output->content.hash))
+            return arena_printf(&step->kept, "its output %s was altered", output->path);
+    }
+    return NULL;
+}
+
+const char *record_replay(struct step *step, struct bytes record)
+{
+    struct cursor in = {.rest = record};
+    struct step_outcome outcome = {0};
+    const char *change = build_change(step, &in);
+    change = change ? change : option_change(step, &in);
+    change = change ? change : input_change(step, &in);
+    change = change ? change : output_change(step, &in, &outcome);
+    if (change)
+        return change;
+
+    size_t result_size = cursor_u32(&in);
+    const uint8_t *result = cursor_take(&in, result_size);
+    cursor_copy(&in, &outcome.source_bytes, sizeof outcome.source_bytes);
+    if (in.failed || !findings_load(&step->findings, in.rest)) {
+        step->findings.count = 0;
+        return damaged;
+    }
+    outcome.result = arena_copy(&step->kept, bytes_of(result, result_size));
+    step->outcome = outcome;
+    return NULL;
+}

@@ -1,0 +1,104 @@
+#include "graph/store.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/table.h"
+#include "graph/database.h"
+
+#include <stdlib.h>
+
+/* Values are written in batches: each transaction is short, so checkouts that share a store do not
+ * wait for one another, and memory stays bounded. */
+enum {
+    BATCH_BYTES = 4 * 1024 * 1024,
+};
+
+struct batch {
+    LIST_OF(struct database_row);
+    struct table by_key; /* to each value's bytes */
+    size_t bytes;
+    struct arena arena;
+};
+
+struct store {
+    const char *path; /* NULL for a store that keeps nothing */
+    uint64_t byte_limit;
+    struct database *database;
+    struct batch batch;
+    struct lock lock;
+    struct arena arena;
+};
+
+struct store *store_create(const char *folder, uint64_t byte_limit)
+{
+    struct store *store = must_calloc(1, sizeof *store);
+    store->path = folder ? path_join(&store->arena, folder, "store.db") : NULL;
+    store->byte_limit = byte_limit;
+    lock_init(&store->lock);
+    return store;
+}
+
+static struct database *opened(struct store *store)
+{
+    if (!store->database)
+        store->database = database_open(store->path, false);
+    return store->database;
+}
+
+static void save_batch(struct store *store)
+{
+    database_put(opened(store), store->batch.items, store->batch.count);
+    arena_free(&store->batch.arena);
+    store->batch = (struct batch){0};
+}
+
+void store_finish(struct store *store, struct findings *findings)
+{
+    if (!store->database && !store->batch.count)
+        return;
+    save_batch(store);
+    database_trim(store->database, store->byte_limit);
+    database_report(store->database, findings);
+}
+
+void store_destroy(struct store *store)
+{
+    if (!store)
+        return;
+    database_close(store->database);
+    arena_free(&store->batch.arena);
+    arena_free(&store->arena);
+    lock_destroy(&store->lock);
+    free(store);
+}
+
+bool store_get(struct store *store, struct hash key, struct arena *arena, struct bytes *out)
+{
+    if (!store->path)
+        return false;
+    struct hash_text name = hash_to_text(key);
+    lock_take(&store->lock);
+    const struct bytes *waiting = table_get(&store->batch.by_key, name.digits);
+    if (waiting)
+        *out = arena_copy(arena, *waiting);
+    bool found = waiting || database_get(opened(store), key, arena, out);
+    lock_release(&store->lock);
+    return found;
+}
+
+void store_put(struct store *store, struct hash key, struct bytes value)
+{
+    if (!store->path)
+        return;
+    struct batch *batch = &store->batch;
+    lock_take(&store->lock);
+    struct bytes *copy = ARENA_NEW(&batch->arena, struct bytes, 1);
+    *copy = arena_copy(&batch->arena, value);
+    const char *name = arena_strdup(&batch->arena, hash_to_text(key).digits);
+    *table_put(&batch->arena, &batch->by_key, name) = copy;
+    *LIST_PUSH(&batch->arena, batch) = (struct database_row){key, *copy};
+    batch->bytes += value.size;
+    if (batch->bytes >= BATCH_BYTES)
+        save_batch(store);
+    lock_release(&store->lock);
+}
