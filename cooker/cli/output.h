@@ -1,0 +1,16 @@
+/* How commands talk. Results go to stdout; findings, errors and progress go to stderr. */
+#pragma once
+
+#include "base/findings.h"
+#include "cli/command.h"
+
+/* A line on stdout, unless -q or --json was given. Odd bytes in names are escaped. */
+void say(const struct invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Prints "cook: error: …", adds "error" to the JSON, and returns `status`. */
+enum exit_status stop(struct invocation *invocation, enum exit_status status, const char *format,
+                      ...) PRINTF_LIKE(3, 4);
+
+/* As "findings" in the JSON. Otherwise errors in full and the rest grouped by code; -v gives every
+ * one in full, and -q only those that fail the run. */
+void show_findings(struct invocation *invocation, const struct findings *findings);

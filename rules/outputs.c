@@ -1,0 +1,60 @@
+#include "rules/outputs.h"
+
+#include "base/codes/cook.h"
+
+const char *map_output(struct arena *arena, const char *name)
+{
+    return arena_printf(arena, MAPS_FOLDER "/%s" AF_MAP_EXTENSION, name);
+}
+
+static af_result read_output(struct step *step, const char *path, struct bytes *out)
+{
+    struct file file;
+    enum read_status status =
+        inputs_read(&step->inputs, AREA_OUTPUT, path, &step->arena, &file, NULL);
+    *out = file.bytes;
+    if (status == READ_OK)
+        return AF_OK;
+    return status == READ_MISSING ? AF_ABSENT : AF_IO_ERROR;
+}
+
+static void report(struct step *step, const char *path, af_result result)
+{
+    findings_add(&step->findings, &CODE_OUTPUT_UNREADABLE, AT(.file = path),
+                 "this output or its parent cannot be opened (%s); run `cook all`",
+                 af_result_text(result));
+}
+
+static af_result open_output(void *context, const char *name, af_map **out)
+{
+    struct step *step = context;
+    struct bytes bytes;
+    *out = NULL;
+    af_result result = read_output(step, map_output(&step->arena, name), &bytes);
+    return result == AF_OK ? af_map_open_memory(bytes.data, bytes.size, out) : result;
+}
+
+af_map *step_open_map(struct step *step, const char *name)
+{
+    af_map *map;
+    af_result result = open_output(step, name, &map);
+    if (result == AF_OK)
+        result = af_map_resolve(map, open_output, step);
+    if (result == AF_OK)
+        return map;
+    af_map_close(map);
+    report(step, map_output(&step->arena, name), result);
+    return NULL;
+}
+
+af_world *step_open_world(struct step *step)
+{
+    af_world *world = NULL;
+    struct bytes bytes;
+    af_result result = read_output(step, WORLD_OUTPUT, &bytes);
+    if (result == AF_OK)
+        result = af_world_open_memory(bytes.data, bytes.size, &world);
+    if (result != AF_OK)
+        report(step, WORLD_OUTPUT, result);
+    return world;
+}

@@ -1,0 +1,18 @@
+/* Where cooked files are, and how a later step reads them. */
+#pragma once
+
+#include "graph/step.h"
+#include "rules/catalog.h"
+
+/* In the output folder. */
+#define MAPS_FOLDER "maps"
+#define WORLD_OUTPUT MAPS_FOLDER "/" WORLD_FILE
+#define PACK_INDEX_OUTPUT "pack/maps.eix"
+#define PACK_DATA_OUTPUT "pack/maps.epk"
+
+const char *map_output(struct arena *arena, const char *name);
+
+/* These read through the step's inputs, into its arena; close the result before the step ends. NULL
+ * after adding an error finding. An alias comes resolved. */
+af_map *step_open_map(struct step *step, const char *name);
+af_world *step_open_world(struct step *step);

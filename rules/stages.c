@@ -1,0 +1,12 @@
+#include "rules/build.h"
+
+#include "rules/map.h"
+#include "rules/pack.h"
+#include "rules/world.h"
+
+const struct stage stages[] = {
+    {STAGE_MAPS, plan_maps},
+    {STAGE_WORLD, plan_world},
+    {STAGE_PACK, plan_pack},
+    {0},
+};
