@@ -8,6 +8,7 @@
 #define SOURCE_MAX_FILES 2000000U
 #define SOURCE_MAX_PATH_BYTES 1024U
 #define SOURCE_MAX_DEPTH 64U
+#define SOURCE_MAX_FOLDER_LINKS 10000U
 
 /* Positions in a pack are signed 32-bit numbers. */
 #define PACK_MAX_DATA_BYTES UINT64_C(0x7FFFFFFF)

@@ -6,6 +6,11 @@
 #include "base/error.h"
 #include "legacy_importers/sources/pack_keys.h"
 
+#define PACK_INDEX_SUFFIX ".eix"
+#define PACK_DATA_SUFFIX ".epk"
+#define PACK_DIALECT_SUFFIX ".pck"
+#define PACK_SUFFIX_LENGTH 4
+
 enum pack_type {
     PACK_STORED = 0,
     PACK_LZO = 1,
@@ -16,7 +21,8 @@ struct pack_entry {
     const char *name;        /* as the pack spells it, such as "d:/ymir work/x.dds" */
     uint32_t position, size; /* of the stored bytes in the .epk; not yet checked against it */
     uint32_t crc;            /* of the stored bytes */
-    uint8_t type;            /* an enum pack_type, or another dialect's */
+    uint32_t name_crc;
+    uint8_t type; /* an enum pack_type, or another dialect's */
 };
 
 struct pack_index {

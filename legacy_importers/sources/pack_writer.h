@@ -43,3 +43,11 @@ void pack_file_close(struct pack_file *pack);
 /* For pack_writer_add_stored or pack_entry_decode. Safe from several threads. */
 bool pack_file_read_stored(const struct pack_file *pack, const struct pack_entry *entry,
                            struct arena *arena, struct bytes *out, struct error *error);
+
+struct pack_paths {
+    const char *index, *data;
+};
+
+/* Both files of the pack that `path` is one of. */
+bool pack_paths_find(const char *path, struct arena *arena, struct pack_paths *out,
+                     struct error *error);

@@ -1,0 +1,1 @@
+cook_module(manifest cook_base)

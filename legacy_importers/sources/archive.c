@@ -1,0 +1,231 @@
+/* An archive. Most cannot be read out of order, or from several threads, so it is unpacked once
+ * into a spool in the cache, and while it stays the same only the spool is opened. */
+#include "base/path.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "legacy_importers/sources/archive_reader.h"
+#include "legacy_importers/sources/archive_unpack.h"
+#include "legacy_importers/sources/store.h"
+
+#define SPOOLS_FOLDER "archives"
+#define SPOOL_NAME "spool"
+#define CHANGED "the archive changed while it was being read; run cook again"
+
+struct archive_source {
+    struct store store;
+    const char *path;
+    const char *spool_path; /* NULL if the spool is not to be kept */
+    struct stamp stamp;
+    struct archived_files files;
+    struct hash listing_identity;
+    struct spool spool;
+
+    /* Made when a read finds `spool` damaged. Other threads may still be reading that one. */
+    struct lock repair_lock;
+    struct spool repaired;
+    bool repair_tried;
+    struct error repair_failure;
+};
+
+/* Each source has a folder of its own, so whatever else is in it is stale. */
+static const char *spool_folder(struct arena *arena, const char *cache_folder, const char *label)
+{
+    return arena_printf(arena, "%s/" SPOOLS_FOLDER "/%s", cache_folder,
+                        hash_to_text(hash_string(label)).digits);
+}
+
+/* The build is in it because the listing's layout, and what is skipped, belong to the build. */
+static struct hash spool_key(const struct archive_source *archive)
+{
+    struct hash key = hash_add_string(system_build_id(), archive->store.source.label);
+    return hash_add(key, &archive->stamp.id, sizeof archive->stamp.id);
+}
+
+static bool unpack(const struct archive_source *archive, struct spool *out, struct error *error)
+{
+    struct arena scratch = {0};
+    if (archive->spool_path)
+        disk_remove_tree(path_folder(&scratch, archive->spool_path), NULL);
+    arena_free(&scratch);
+    struct spool_writer writer;
+    return spool_writer_open(&writer, archive->spool_path, spool_key(archive), error) &&
+           archive_unpack(archive->path, archive->store.source.label, &writer, out, error);
+}
+
+static bool is_unchanged(const struct archive_source *archive, struct error *error)
+{
+    return hash_equal(disk_stat(archive->path).stamp.id, archive->stamp.id) || FAIL(error, CHANGED);
+}
+
+static void repair(struct archive_source *archive)
+{
+    struct error *failure = &archive->repair_failure;
+    if (!is_unchanged(archive, failure) || !unpack(archive, &archive->repaired, failure))
+        return;
+    struct arena scratch = {0};
+    struct archived_files files;
+    struct hash identity;
+    if (!archive_listing_load(&archive->repaired, &scratch, &files, &identity, NULL) ||
+        !hash_equal(identity, archive->listing_identity)) {
+        error_format(failure, CHANGED);
+        spool_close(&archive->repaired);
+    }
+    arena_free(&scratch);
+}
+
+static bool read_spooled(struct archive_source *archive, uint64_t offset, uint8_t *out, size_t size,
+                         struct error *error)
+{
+    if (spool_read(&archive->spool, offset, out, size))
+        return true;
+    lock_take(&archive->repair_lock);
+    if (!archive->repair_tried)
+        repair(archive);
+    archive->repair_tried = true;
+    lock_release(&archive->repair_lock);
+    if (archive->repaired.handle < 0)
+        return FAIL(error, "%s", archive->repair_failure.message);
+    return spool_read(&archive->repaired, offset, out, size) ||
+           FAIL(error, "the cache does not give back what was just written; check its disk");
+}
+
+/* The slow way: a pass over the archive for one file. */
+static bool read_skipped(const struct archive_source *archive, uint64_t number, uint8_t *out,
+                         size_t size, struct error *error)
+{
+    struct archive_reader *reader = archive_reader_open(archive->path, error);
+    if (!reader)
+        return false;
+    struct archive_item item;
+    bool found = true;
+    for (uint64_t i = 0; found && i <= number; i++)
+        found = archive_reader_next(reader, &item);
+    /* Asking for a byte more, where the NUL will go, reaches the item's own CRC. */
+    size_t got = 0;
+    bool ok = (found || FAIL(error, CHANGED)) &&
+              archive_reader_read(reader, out, size + 1, &got, error) &&
+              is_unchanged(archive, error) &&
+              (got == size || FAIL(error, "it is not of the size that the archive states"));
+    archive_reader_close(reader);
+    return ok;
+}
+
+static bool read_part(struct archive_source *archive, const struct archived_file *file,
+                      uint64_t offset, size_t size, struct arena *arena, struct bytes *out,
+                      struct error *error)
+{
+    const struct archived_bytes *bytes = &file->bytes;
+    if (bytes->state == ARCHIVED_UNREADABLE)
+        return FAIL(error, "%s", file->problem);
+    if (!store_check_range(bytes->size, offset, size, error))
+        return false;
+    uint8_t *data = arena_alloc_raw(arena, size + 1);
+    bool ok = bytes->state == ARCHIVED_SKIPPED
+                  ? read_skipped(archive, bytes->offset, data, size, error)
+                  : read_spooled(archive, bytes->offset + offset, data, size, error);
+    data[size] = '\0';
+    *out = bytes_of(data, size);
+    return ok;
+}
+
+/* Only for an .epk, which is never skipped. */
+static bool archive_read_range(struct store *store, size_t file, uint64_t offset, size_t size,
+                               struct arena *arena, struct bytes *out, struct error *error)
+{
+    struct archive_source *archive = (struct archive_source *)store;
+    return read_part(archive, &archive->files.items[file], offset, size, arena, out, error);
+}
+
+static bool archive_read(struct source *source, size_t file, struct arena *arena, struct bytes *out,
+                         struct error *error)
+{
+    struct archive_source *archive = (struct archive_source *)source;
+    const struct archived_file *archived = &archive->files.items[file];
+    struct error cause;
+    return read_part(archive, archived, 0, (size_t)archived->bytes.size, arena, out, &cause) ||
+           FAIL(error, "cannot read it from %s: %s", source->label, cause.message);
+}
+
+/* A spooled file is stamped by its content, so a new archive wakes only the maps that changed. */
+static struct stamp archive_stamp(struct source *source, size_t file)
+{
+    const struct archive_source *archive = (const struct archive_source *)source;
+    const struct archived_bytes *bytes = &archive->files.items[file].bytes;
+    if (bytes->state == ARCHIVED_IN_SPOOL)
+        return (struct stamp){bytes->hash, true};
+    return (struct stamp){hash_add(archive->stamp.id, &file, sizeof file), archive->stamp.settled};
+}
+
+static void archive_close(struct source *source)
+{
+    struct archive_source *archive = (struct archive_source *)source;
+    spool_close(&archive->spool);
+    spool_close(&archive->repaired);
+    lock_destroy(&archive->repair_lock);
+    store_free(&archive->store);
+}
+
+static bool load_listing(struct archive_source *archive, struct findings *findings)
+{
+    if (archive_listing_load(&archive->spool, &archive->store.arena, &archive->files,
+                             &archive->listing_identity, findings))
+        return true;
+    spool_close(&archive->spool);
+    return false;
+}
+
+static bool open_spool(struct archive_source *archive, struct findings *findings,
+                       struct error *error)
+{
+    if (archive->spool_path &&
+        spool_open(&archive->spool, archive->spool_path, spool_key(archive)) &&
+        load_listing(archive, findings))
+        return true;
+    return unpack(archive, &archive->spool, error) &&
+           (load_listing(archive, findings) ||
+            FAIL(error, "the cache does not give back what was just written; check its disk"));
+}
+
+struct store *archive_open(const struct source_options *options, struct findings *findings,
+                           struct error *error)
+{
+    static const struct store_ops ops = {
+        .source = {archive_stamp, archive_read, archive_close},
+        .read_range = archive_read_range,
+    };
+    struct archive_source *archive =
+        store_create(sizeof *archive, &ops, SOURCE_ARCHIVE, options->label);
+    struct arena *arena = &archive->store.arena;
+    archive->spool.handle = archive->repaired.handle = -1;
+    lock_init(&archive->repair_lock);
+    archive->path = arena_strdup(arena, options->path);
+    archive->stamp = disk_stat(archive->path).stamp;
+    if (options->cache_folder && archive->stamp.settled)
+        archive->spool_path = path_join(
+            arena, spool_folder(arena, options->cache_folder, options->label), SPOOL_NAME);
+    if (!open_spool(archive, findings, error)) {
+        archive_close(&archive->store.source);
+        return NULL;
+    }
+    const char **paths = ARENA_NEW(arena, const char *, archive->files.count);
+    for (size_t i = 0; i < archive->files.count; i++)
+        paths[i] = archive->files.items[i].path;
+    archive->store.source.paths = paths;
+    archive->store.source.count = archive->files.count;
+    return &archive->store;
+}
+
+void source_prune_cache(const char *cache_folder, const struct strings *labels)
+{
+    struct arena arena = {0};
+    struct strings kept = {0};
+    for (size_t i = 0; i < labels->count; i++)
+        *LIST_PUSH(&arena, &kept) = path_name(spool_folder(&arena, cache_folder, labels->items[i]));
+    const char *folder = path_join(&arena, cache_folder, SPOOLS_FOLDER);
+    struct disk_entries entries;
+    if (disk_list(folder, &arena, &entries, NULL))
+        for (size_t i = 0; i < entries.count; i++)
+            if (!strings_contain(&kept, entries.items[i].name))
+                disk_remove_tree(path_join(&arena, folder, entries.items[i].name), NULL);
+    arena_free(&arena);
+}

@@ -1,0 +1,36 @@
+#include "legacy_importers/sources/libarchive.h"
+
+#include "base/shared_library.h"
+
+#include <pthread.h>
+
+/* The name of every libarchive 3. */
+#define LIBRARY_FILE "libarchive.so.13"
+
+static struct libarchive table;
+static struct error failure;
+static bool loaded;
+
+static void load(void)
+{
+#define SYMBOL(name) {"archive_" #name, offsetof(struct libarchive, name)},
+    static const struct library_symbol symbols[] = {LIBARCHIVE_FUNCTIONS(SYMBOL)};
+    loaded = shared_library_load(LIBRARY_FILE, symbols, COUNT_OF(symbols), &table, &failure);
+}
+
+const struct libarchive *libarchive_load(struct error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    if (loaded)
+        return &table;
+    error_format(error, "%s; archives need libarchive, so install it (on Debian, libarchive13)",
+                 failure.message);
+    return NULL;
+}
+
+const char *libarchive_reason(const struct libarchive *library, struct archive *archive)
+{
+    const char *reason = library->error_string(archive);
+    return reason ? reason : "it is damaged";
+}

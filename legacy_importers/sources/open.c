@@ -1,0 +1,96 @@
+#include "legacy_importers/sources/open.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "legacy_importers/sources/pack_writer.h"
+#include "legacy_importers/sources/store.h"
+
+static bool is_pack_file(const char *path)
+{
+    return text_ends_with_nocase(path, PACK_INDEX_SUFFIX) ||
+           text_ends_with_nocase(path, PACK_DATA_SUFFIX);
+}
+
+static struct store *open_one_pack(struct source_options options, struct arena *arena,
+                                   struct error *error)
+{
+    struct pack_paths paths;
+    if (!pack_paths_find(options.path, arena, &paths, error))
+        return NULL;
+    struct strings names = {0};
+    *LIST_PUSH(arena, &names) = path_name(paths.index);
+    *LIST_PUSH(arena, &names) = path_name(paths.data);
+    options.path = path_folder(arena, options.path);
+    return folder_open_files(&options, &names, error);
+}
+
+static struct store *open_store(const struct source_options *options, struct arena *arena,
+                                struct findings *findings, struct error *error)
+{
+    enum disk_kind kind = disk_stat(options->path).kind;
+    bool one_pack = kind == DISK_FILE && is_pack_file(options->path);
+    struct store *store = NULL;
+    if (kind == DISK_FOLDER)
+        store = folder_open(options, findings, error);
+    else if (kind == DISK_MISSING)
+        error_format(error, "there is no such file or folder, or it may not be read");
+    else if (kind != DISK_FILE)
+        error_format(error, "it is neither a file nor a folder");
+    else if (one_pack)
+        store = open_one_pack(*options, arena, error);
+    else if (text_ends_with_nocase(options->path, PACK_DIALECT_SUFFIX))
+        error_format(error, "it is a .pck pack, a dialect that cook does not read; extract it "
+                            "first, and give the folder");
+    else
+        store = archive_open(options, findings, error);
+    return store ? packs_mount(store, options, one_pack, findings, error) : NULL;
+}
+
+struct source *source_open(const struct source_options *options, struct findings *findings,
+                           struct error *error)
+{
+    struct arena arena = {0};
+    struct source_options resolved = *options;
+    resolved.path = disk_resolve(&arena, options->path);
+    resolved.label = options->label ? options->label : options->path;
+    struct error cause;
+    struct store *store = open_store(&resolved, &arena, findings, &cause);
+    if (!store)
+        error_format(error, "%s: %s", resolved.label, cause.message);
+    arena_free(&arena);
+    return store ? &store->source : NULL;
+}
+
+void source_close(struct source *source)
+{
+    if (source)
+        source->ops->close(source);
+}
+
+enum source_kind source_kind(const struct source *source)
+{
+    return ((const struct store *)source)->kind;
+}
+
+const char *source_kind_name(enum source_kind kind)
+{
+    static const char *const names[] = {
+        [SOURCE_FOLDER] = "folder",
+        [SOURCE_PACKS] = "packs",
+        [SOURCE_ARCHIVE] = "archive",
+        [SOURCE_MEMORY] = "memory",
+    };
+    return names[kind];
+}
+
+const char *source_disk_path(const struct source *source, size_t file, struct arena *arena)
+{
+    const struct store *store = (const struct store *)source;
+    return store->ops->disk_path ? store->ops->disk_path(store, file, arena) : NULL;
+}
+
+const char *source_pack_of(const struct source *source, size_t file)
+{
+    const struct store *store = (const struct store *)source;
+    return store->ops->pack_of ? store->ops->pack_of(store, file) : NULL;
+}
