@@ -1,7 +1,7 @@
 /* Opening a path as a source of files. docs/sources.md has the rules. */
 #pragma once
 
-#include "base/findings.h"
+#include "base/codes/sources.h"
 #include "base/source.h"
 #include "legacy_importers/sources/pack_keys.h"
 

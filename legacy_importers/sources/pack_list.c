@@ -64,13 +64,6 @@ bool pack_list_parse(struct bytes bytes, struct arena *arena, struct pack_list *
         struct lines ahead = lines;
         const char *following = next_text(&ahead, arena);
         bool names_a_pack = !is_prefix(text) && (*prefix || !following || is_prefix(following));
-        if (!names_a_pack && *prefix) {
-            *line = lines.number;
-            return FAIL(error,
-                        "a pack's name is due here, and \"%s\" is a folder; add the name "
-                        "that belongs to \"%s\", or remove that line",
-                        text_printable(arena, text), text_printable(arena, prefix));
-        }
         if (names_a_pack)
             *LIST_PUSH(arena, out) = (struct pack_list_row){prefix, text, lines.number};
         prefix = names_a_pack ? "" : text;
