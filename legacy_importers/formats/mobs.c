@@ -37,7 +37,9 @@ static bool read_row(struct reader *reader, char *text, struct mob *mob)
         separator = after_vnum;
     const char *vnum_text = take_cell(&text, separator);
     int64_t vnum;
-    if (!ascii_is_digit(*vnum_text) || *scan_integer(vnum_text, &vnum) != '\0' || vnum > UINT32_MAX)
+    const char *rest = scan_integer(vnum_text, &vnum);
+    if (!ascii_is_digit(*vnum_text) || !(*rest == '\0' || is_zero_fraction(rest)) ||
+        vnum > UINT32_MAX)
         return false;
     if (separator == ' ')
         separator = '\t';
@@ -87,17 +89,18 @@ static void read_mobs(struct reader *reader, void *out)
         if (read_row(reader, text, &mob)) {
             if (reader_has_room(reader, mobs->count, AF_MAX_RECORDS, "mobs"))
                 *LIST_PUSH(reader->parse->arena, mobs) = mob;
-        } else if (mobs->count > 0) {
+        } else if (header) {
+            has_header = true;
+        } else {
+            has_other_text = true;
             reader_note(reader, &CODE_TEXT_IGNORED, reader->line_number,
                         "this row does not start with a vnum, and is skipped");
-        } else {
-            has_header |= header;
-            has_other_text |= !header;
         }
     }
     if (mobs->count == 0 && (has_other_text || !has_header))
         reader_fail(reader, &CODE_FILE_GARBLED, 0,
-                    "no row is a vnum, a tab and a name; restore or correct the file");
+                    "no row starts with a whole-number vnum, a tab and a name; restore or correct "
+                    "the file");
     drop_repeats(reader, mobs);
 }
 

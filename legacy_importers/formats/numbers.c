@@ -32,6 +32,11 @@ bool starts_with_number(const char *text)
     return ascii_is_digit(at[*at == '.']);
 }
 
+bool is_zero_fraction(const char *text)
+{
+    return text[0] == '.' && text[1 + strspn(text + 1, "0")] == '\0' && !text_equal(text, ".000");
+}
+
 const char *scan_integer(const char *text, int64_t *out)
 {
     const char *digits = after_sign(text);

@@ -11,6 +11,8 @@ const char *scan_integer(const char *text, int64_t *out);
 const char *scan_decimal(const char *text, double *out);
 
 bool starts_with_number(const char *text);
+/* Whether `text` is like the end of "200.000000". Three zeros could be thousands, and are not. */
+bool is_zero_fraction(const char *text);
 
 /* Six decimals as the legacy tools write, or as many more as it takes to read back the same. */
 void buffer_add_float(struct buffer *buffer, float value);

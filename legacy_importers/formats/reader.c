@@ -275,8 +275,8 @@ static int64_t read_integer(struct reader *reader, struct token token, const cha
     int64_t written;
     const char *rest = scan_integer(token.text, &written);
     int64_t value = written < INT32_MIN ? INT32_MIN : written > most ? most : written;
-    if (rest != token.text && *rest == '.' && rest[1 + strspn(rest + 1, "0")] == '\0')
-        rest = ""; /* "200.000000" loses nothing */
+    if (rest != token.text && is_zero_fraction(rest))
+        rest = "";
     if (rest == token.text || *rest != '\0' || value != written)
         note_junk(reader, token, rest, what, (double)value);
     return value;

@@ -48,11 +48,12 @@ static void check_count(struct reader *reader, const struct town_numbers *number
     else if (numbers->count == 1 && !numbers->stopped)
         reader_fail(reader, &CODE_FILE_TRUNCATED, reader->line_number,
                     "the file ends after the town's x; restore it, or add the y");
+    else if (numbers->count == 0)
+        reader_note(reader, &CODE_FILE_EMPTY, 0, "the file has no numbers, so the town is at 0 0");
     else if (numbers->count < TOWN_NUMBERS)
         reader_note(reader, &CODE_KEY_MISSING, 1,
-                    "the server finds %s here, and takes 0 instead; write two whole numbers with "
-                    "a space between them",
-                    numbers->count == 0 ? "no x and y" : "no y");
+                    "the server finds no y here, and takes 0 instead; write two whole numbers with "
+                    "a space between them");
     else if (numbers->count > TOWN_NUMBERS && numbers->count < ALL_NUMBERS)
         reader_note(reader, &CODE_TOWN_INCOMPLETE, reader->line_number,
                     "the empires' points have %zu of their 6 numbers, so the server ignores them "

@@ -50,3 +50,5 @@ FINDING_CODE(ENCODING_GUESSED, "encoding-guessed", INFO, "the code page of names
 FINDING_CODE(SPAWN_FLAG_UNKNOWN, "spawn-flag-unknown", WARNING,
              "letters after a spawn's type were left behind",
              "If your server gives them a meaning, keep using the legacy spawn file.")
+FINDING_CODE(FILE_EMPTY, "file-empty", WARNING, "files that should have content are empty",
+             "Restore the file, unless it is meant to be empty.")

@@ -130,6 +130,8 @@ Test(oddities, rows_that_are_not_whole_are_reported)
           {SERVER_INDEX, "3 cave", "#9 old\n//8 older\n\n3 cave", "", AS_CLEAN},
           {SERVER_INDEX, "3 cave", "pit\n3 cave", "2 row-ignored", AS_CLEAN},
           {SERVER_INDEX, "cave\n", "cave", "2 text-not-stock", AS_CLEAN},
+          {ATLAS, "-51200", "(51200)", "column 3 is \"(51200)\"", "cave"},
+          {ATLAS, "25600", "256.000", "1 number-junk", "\t256\t"},
           {SERVER_INDEX, " cave\n", "", "2 file-truncated", FAILS});
 }
 
@@ -140,7 +142,7 @@ Test(oddities, empire_points_count_only_if_all_three_are_there)
           {TOWN, "5 6", "5 6 7 8", "4 text-ignored", AS_CLEAN},
           {TOWN, "-20", "-20 // town", "2 text-ignored", "10 -20\n"},
           {TOWN, "10 ", "10,5 ", "1 decimal-comma", "10 0\n"},
-          {TOWN, "10 -20\n1 2\n3 4\n5 6\n", "", "key-missing", "0 0\n"},
+          {TOWN, "10 -20\n1 2\n3 4\n5 6\n", "", "file-empty", "0 0\n"},
           {TOWN, " -20\n1 2\n3 4\n5 6\n", "", "file-truncated", FAILS});
 }
 
@@ -189,6 +191,13 @@ Test(oddities, mob_tables_may_come_from_a_spreadsheet)
     CHECK({MOBS, "\t", ";", "", AS_CLEAN}, {MOBS, "101\tDog", "\"101\",\"Dog\",1", "", AS_CLEAN},
           {MOBS, "Dog", "Dog\tPAWN\t\t3", "", AS_CLEAN},
           {MOBS, "Dog", "\"\"\"Big\"\" Dog\"", "", "\"\"\"Big\"\" Dog\""},
-          {MOBS, "VNUM\tLOCALE_NAME\n", "", "", AS_CLEAN},
+          {MOBS, "VNUM\tLOCALE_NAME\n", "", "", AS_CLEAN}, {MOBS, "101", "101.0", "", AS_CLEAN},
+          {MOBS, "101", "n/a", "2 text-ignored", "NAME\n102"},
           {MOBS, "Wolf", "Wolf\n101\tCat", "4 text-ignored", AS_CLEAN});
+}
+
+Test(oddities, an_empty_list_of_maps_is_a_warning)
+{
+    cr_assert(findings_find(rewrite(ATLAS, "").findings, &CODE_FILE_EMPTY));
+    cr_assert(findings_find(rewrite(SERVER_INDEX, "\n").findings, &CODE_FILE_EMPTY));
 }
