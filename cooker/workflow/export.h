@@ -6,6 +6,10 @@
 #include "base/findings.h"
 #include "legacy_importers/sources/pack_keys.h"
 
+/* The two trees, below `to`. */
+#define EXPORT_CLIENT "client"
+#define EXPORT_SERVER "server"
+
 /* Only `from` and `to` are required. */
 struct export_options {
     /* Folders of cooked maps and a world; of two files with one name, the earlier folder's is used.
@@ -16,7 +20,8 @@ struct export_options {
     struct strings maps; /* the canonical names of those to write; empty for all */
     bool without_maps;
     bool without_world;    /* no index and no atlas; otherwise both are whole, whatever `maps` is */
-    bool without_manifest; /* no cook.json, which is written only when all maps are */
+    bool without_manifest; /* no cook.json, which is otherwise written with all maps, if `to` has
+                              none */
     /* Leaves each texture set under its legacy name, even a shared one. For one map at a time. */
     bool keep_texture_set_names;
 

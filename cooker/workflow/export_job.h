@@ -4,9 +4,7 @@
 #include "legacy_importers/formats/settings.h"
 #include "workflow/export_plan.h"
 
-#define EXPORT_CLIENT "client"
 #define EXPORT_PACKS "client/pack"
-#define EXPORT_SERVER "server"
 #define EXPORT_SERVER_MAPS "server/map"
 #define EXPORT_ATLAS "atlasinfo.txt"
 

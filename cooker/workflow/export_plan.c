@@ -4,8 +4,7 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
-
-#define WORLD_FILE "world" AF_WORLD_EXTENSION
+#include "rules/catalog.h"
 
 static int compare_names(const void *a, const void *b)
 {

@@ -3,13 +3,11 @@
 
 #include "base/codes/export.h"
 #include "base/disk.h"
-#include "base/memory.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "legacy_importers/formats/atlas.h"
 #include "legacy_importers/formats/server_index.h"
 #include "manifest/manifest.h"
-
-#include <cjson/cJSON.h>
 
 /* ---- The atlas ---- */
 
@@ -125,24 +123,27 @@ static void add_map_options(cJSON *root, const struct planned_map *map, struct a
     }
 }
 
-void export_manifest(struct export_job *job)
+static void write_manifest(struct export_job *job, struct arena *arena)
 {
     static const char *const sides[] = {EXPORT_CLIENT, EXPORT_SERVER};
-    struct arena scratch = {0};
     cJSON *root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "version", MANIFEST_VERSION);
     for (size_t i = 0; i < COUNT_OF(sides); i++)
-        if (disk_stat(path_join(&scratch, job->staging, sides[i])).kind == DISK_FOLDER)
+        if (disk_stat(path_join(arena, job->staging, sides[i])).kind == DISK_FOLDER)
             cJSON_AddStringToObject(root, sides[i], sides[i]);
     for (size_t i = 0; i < job->plan->count; i++)
-        add_map_options(root, &job->plan->items[i], &scratch);
-    char *text = cJSON_Print(root);
-    if (!text)
-        out_of_memory();
+        add_map_options(root, &job->plan->items[i], arena);
     struct buffer file = {0};
-    buffer_printf(&file, "%s\n", text);
+    json_print(root, true, &file);
     export_put(&(struct export_sink){job, ""}, "", MANIFEST_NAME, &file);
-    cJSON_free(text);
     cJSON_Delete(root);
+}
+
+void export_manifest(struct export_job *job)
+{
+    struct arena scratch = {0};
+    /* One that is there already is the team's, and is not a legacy file for --force to replace. */
+    if (disk_stat(path_join(&scratch, job->options->to, MANIFEST_NAME)).kind == DISK_MISSING)
+        write_manifest(job, &scratch);
     arena_free(&scratch);
 }

@@ -1,0 +1,163 @@
+#include "base/disk.h"
+#include "base/path.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "cli/cooking.h"
+#include "cli/output.h"
+#include "rules/outputs.h"
+#include "workflow/export.h"
+
+static bool overlaps(const char *path, const char *other)
+{
+    return other && (path_below(path, other) || path_below(other, path));
+}
+
+/* The label of a source that the export would write into, or NULL. */
+static const char *source_in_the_way(const struct manifest *manifest, const char *to,
+                                     struct arena *arena)
+{
+    static const char *const sides[] = {EXPORT_CLIENT, EXPORT_SERVER};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        const char *side = disk_resolve(arena, path_join(arena, to, sides[i]));
+        if (path_below(side, manifest->out.path))
+            continue; /* never part of a source */
+        if (overlaps(side, manifest->server.path))
+            return manifest->server.label;
+        for (size_t k = 0; k < manifest->clients.count; k++)
+            if (overlaps(side, manifest->clients.items[k].path))
+                return manifest->clients.items[k].label;
+    }
+    return NULL;
+}
+
+static struct pack_keys keys_for(const struct manifest *manifest, const char *pack_folder,
+                                 struct arena *arena)
+{
+    const char *folder = disk_resolve(arena, pack_folder);
+    for (size_t i = 0; i < manifest->clients.count; i++) {
+        const struct manifest_source *source = &manifest->clients.items[i];
+        if (overlaps(folder, source->path))
+            return (struct pack_keys){source->index_key, source->data_key};
+    }
+    return (struct pack_keys){0};
+}
+
+static void show_result(struct invocation *invocation, const struct export_result *result,
+                        const char *to)
+{
+    struct arena *arena = &invocation->arena;
+    say(invocation, "Exported %s map%s to %s: %s file%s, %s%s",
+        text_count(arena, result->maps.count), plural(result->maps.count), to,
+        text_count(arena, result->files), plural(result->files), text_size(arena, result->bytes),
+        result->packs ? arena_printf(arena, ", the client's in %zu pack%s", result->packs,
+                                     plural(result->packs))
+                      : "");
+    if (!invocation->json)
+        return;
+    cJSON *json = json_add_object(invocation->json, "export");
+    json_add_count(json, "files", result->files);
+    json_add_count(json, "bytes", result->bytes);
+    json_add_count(json, "packs", result->packs);
+    cJSON *maps = json_add_array(json, "maps");
+    for (size_t i = 0; i < result->maps.count; i++) {
+        cJSON *map = json_add_object(maps, NULL);
+        json_add_text(map, "name", result->maps.items[i].name);
+        json_add_text(map, "client", result->maps.items[i].client_folder);
+        json_add_text(map, "texture_set", result->maps.items[i].texture_set);
+        json_add_text(map, "server", result->maps.items[i].server_folder);
+    }
+}
+
+static enum exit_status export_and_report(struct invocation *invocation,
+                                          struct export_options *options)
+{
+    struct findings findings;
+    struct export_result result;
+    struct error error;
+    enum exit_status status = EXIT_DONE;
+    findings_init(&findings, NULL);
+    options->pool = pool_create(invocation->threads);
+    if (export_legacy(options, &invocation->arena, &findings, &result, &error)) {
+        findings_sort(&findings);
+        show_findings(invocation, &findings);
+        show_result(invocation, &result, options->to);
+        if (invocation->strict && findings_count(&findings, SEVERITY_WARNING) > 0)
+            status = EXIT_DATA_FAILED;
+    } else {
+        status = system_interrupted() ? EXIT_INTERRUPTED
+                 : result.wrong_usage ? EXIT_MISUSED
+                                      : EXIT_DATA_FAILED;
+        stop(invocation, status, "%s", error.message);
+    }
+    pool_destroy(options->pool);
+    findings_free(&findings);
+    return status;
+}
+
+/* `manifest` may be NULL if --from was given. */
+static enum exit_status export_with(struct invocation *invocation, const struct manifest *manifest)
+{
+    struct arena *arena = &invocation->arena;
+    struct export_options options = {
+        .from = option_values(invocation, "--from"),
+        .to = option_value(invocation, "--to"),
+        .maps = invocation->arguments,
+        .force = option_given(invocation, "--force"),
+        .merge = option_value(invocation, "--merge"),
+    };
+    options.pack = options.merge || option_given(invocation, "--pack");
+    if (!manifest)
+        return export_and_report(invocation, &options);
+    const char *source = source_in_the_way(manifest, options.to, arena);
+    if (source)
+        return stop(
+            invocation, EXIT_MISUSED,
+            "exporting to %s would write into the source \"%s\"; choose a folder outside it",
+            options.to, source);
+    if (options.from.count == 0)
+        *LIST_PUSH(arena, &options.from) = path_join(arena, manifest->out.path, MAPS_FOLDER);
+    if (options.merge)
+        options.keys = keys_for(manifest, options.merge, arena);
+    return export_and_report(invocation, &options);
+}
+
+static enum exit_status run(struct invocation *invocation)
+{
+    const char *to = option_value(invocation, "--to");
+    if (!to || !*to)
+        return stop(invocation, EXIT_MISUSED, "say where the legacy files go, with --to DIR");
+    struct manifest manifest;
+    struct error ignored;
+    if (invocation->manifest || !option_given(invocation, "--from")) {
+        enum exit_status status = load_manifest(invocation, &manifest);
+        if (status != EXIT_DONE)
+            return status;
+    } else if (!manifest_load(&manifest, NULL, invocation->out, &ignored)) {
+        /* Cooked files are enough: the project may be gone, and its sources with it. */
+        return export_with(invocation, NULL);
+    }
+    enum exit_status status = export_with(invocation, &manifest);
+    manifest_free(&manifest);
+    return status;
+}
+
+static const struct option options[] = {
+    {"--to", "DIR", "where the trees go: a new or empty folder"},
+    {"--from", "DIR", "the cooked maps and world (default: the project's)"},
+    {"--force", NULL, "allow a folder with content; replaces files, deletes none"},
+    {"--pack", NULL, "write the client side as packs"},
+    {"--merge", "DIR", "--pack, adding to a copy of this folder's Index and root"},
+    {0},
+};
+
+const struct command command_export = {
+    .name = "export",
+    .group = GROUP_TEAM,
+    .synopsis = "[MAP...] --to DIR",
+    .summary = "write the legacy client and server trees from cooked files",
+    .details = "Writes every map, or those named, for a stock client, server and WorldEditor,\n"
+               "with the whole atlas and index. It reads cooked files alone, so cook first.",
+    .most_arguments = ANY_NUMBER,
+    .options = options,
+    .run = run,
+};
