@@ -1,0 +1,79 @@
+/* What the GPU draws must be where the game's own ray cast finds it. */
+#include "render/audit.h"
+
+#include <math.h>
+
+enum {
+    SAMPLE_SPACING = 4 /* pixels */
+};
+
+static const float TOLERANCE_UNITS = 0.5f;
+static const float TOLERANCE_SHARE = 2e-4f; /* of the distance */
+/* The rasteriser moves vertices onto a grid, of at least 16 steps a pixel. At a skyline or a
+ * grazing angle, that much changes depth a lot. */
+static const float SNAP_PIXELS = 1.0f / 16;
+
+/* Distances along the camera's axis; one beyond the frame's reach counts as the reach. */
+struct span {
+    float nearest, farthest;
+};
+
+static float picked_distance(const struct audit *audit, float x, float y)
+{
+    af_ray ray = {audit->lens.eye, lens_ray(&audit->lens, x, y), 0};
+    af_vec3 way = ray.direction;
+    af_hit hit;
+    if (af_ground_pick(audit->ground, &ray, &hit) != AF_OK)
+        return INFINITY;
+    return hit.distance / sqrtf(way.x * way.x + way.y * way.y + way.z * way.z);
+}
+
+static bool holds(struct span span, float distance)
+{
+    return distance >= span.nearest * (1 - TOLERANCE_SHARE) - TOLERANCE_UNITS &&
+           distance <= span.farthest * (1 + TOLERANCE_SHARE) + TOLERANCE_UNITS;
+}
+
+static struct span span_around(const struct audit *audit, float x, float y, float limit)
+{
+    struct span span = {INFINITY, 0};
+    for (int down = -1; down <= 1; down++) {
+        for (int across = -1; across <= 1; across++) {
+            float distance = fminf(limit, picked_distance(audit, x + (float)across * SNAP_PIXELS,
+                                                          y + (float)down * SNAP_PIXELS));
+            span = (struct span){fminf(span.nearest, distance), fmaxf(span.farthest, distance)};
+        }
+    }
+    return span;
+}
+
+static void examine(const struct audit *audit, uint32_t column, uint32_t row, float reach,
+                    struct tally *tally)
+{
+    size_t pixel = (size_t)row * audit->lens.size.width + column;
+    float x = (float)column + 0.5f, y = (float)row + 0.5f;
+    af_vec3 ray = lens_ray(&audit->lens, x, y);
+    float limit = reach / hypotf(ray.x, ray.y);
+    float drawn =
+        fminf(limit, audit->depth[pixel] > 0 ? RENDER_NEAR / audit->depth[pixel] : INFINITY);
+    float picked = fminf(limit, picked_distance(audit, x, y));
+    if (drawn == limit && picked == limit)
+        return;
+    tally->examined++;
+    if (!holds((struct span){picked, picked}, drawn) &&
+        !holds(span_around(audit, x, y, limit), drawn)) {
+        audit->bad[pixel] = true;
+        tally->bad++;
+    }
+}
+
+struct tally audit_against_pick(const struct audit *audit, float reach)
+{
+    struct tally tally = {0};
+    for (uint32_t row = 0; row < audit->lens.size.height; row += SAMPLE_SPACING) {
+        uint32_t stagger = row / SAMPLE_SPACING % SAMPLE_SPACING;
+        for (uint32_t column = stagger; column < audit->lens.size.width; column += SAMPLE_SPACING)
+            examine(audit, column, row, reach, &tally);
+    }
+    return tally;
+}

@@ -1,0 +1,218 @@
+// The one lit pass. It works from the depth buffer, so each pixel is shaded once and the patches
+// are not drawn again.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "common.glsl"
+#include "picture.glsl"
+#include "sky.glsl"
+
+layout(binding = BINDING_SMOOTH_HEIGHTS) uniform sampler2D smooth_heights;
+layout(binding = BINDING_TILES) uniform usampler2D tiles;
+layout(binding = BINDING_WATER) uniform isampler2D water;
+layout(binding = BINDING_TEXTURES) uniform sampler2DArray textures;
+
+const float NOTHING = 1e30; // the distance to the sky
+const int SHADOW_STEPS = 20;
+const float SHADOW_STEP_GROWTH = 1.3;
+const vec3 EARTH = vec3(0.13, 0.09, 0.06);
+const vec3 DEEP_WATER = vec3(0.012, 0.085, 0.14);
+const vec3 WATER_ABSORPTION = vec3(0.0060, 0.0026, 0.0020); // a centimetre
+
+bool on_map(vec2 point)
+{
+    return all(greaterThanEqual(point, vec2(0.0))) && all(lessThan(point, map_extent()));
+}
+
+bool has_ground(vec2 point)
+{
+    if (!on_map(point))
+        return false;
+    uvec2 range = node_range(min(ivec2(point / LEAF_UNITS), terrain.leaves - 1), 0);
+    return range.x <= range.y;
+}
+
+float ground_height(vec2 point)
+{
+    vec2 uv = (point / CELL_UNITS + 0.5) / vec2(terrain.leaves * PATCH_QUADS + 1);
+    return textureLod(smooth_heights, uv, 0.0).r * (65535.0 * terrain.height_scale);
+}
+
+// The height of the water's surface, or -NOTHING.
+float water_height(vec2 point)
+{
+    if (!on_map(point))
+        return terrain.has_sea != 0u ? terrain.sea : -NOTHING;
+    int level = texelFetch(water, min(ivec2(point / CELL_UNITS), textureSize(water, 0) - 1), 0).r;
+    return level == int(0x80000000u) ? -NOTHING : float(level) * terrain.height_scale;
+}
+
+// The slope over `radius`, and in z how far the surroundings rise above `height`.
+vec3 relief(vec2 point, float height, float radius)
+{
+    vec3 sum = vec3(0.0);
+    vec2 way = vec2(1.0, 0.0);
+    for (int i = 0; i < 4; i++) {
+        vec2 there = point + way * radius;
+        float rise = has_ground(there) ? ground_height(there) - height : 0.0;
+        sum += vec3(way * 0.5, 0.25) * rise;
+        way = vec2(-way.y, way.x);
+    }
+    return sum / radius;
+}
+
+// Marches towards the sun over the height field. The closer the ray passes, the softer the edge.
+float sunshine(vec3 point, float pixel_size)
+{
+    float light = 1.0;
+    float along = max(CELL_UNITS, pixel_size);
+    for (int i = 0; i < SHADOW_STEPS; i++) {
+        vec3 there = point + TO_SUN * along;
+        if (light <= 0.0 || there.z > terrain.highest || !on_map(there.xy))
+            break;
+        light = min(light, 0.5 + 7.0 * (there.z - ground_height(there.xy)) / along);
+        along *= SHADOW_STEP_GROWTH;
+    }
+    return smoothstep(0.0, 1.0, light);
+}
+
+// The weights of four tiles in a row: the client's blur of a layer's mask, then its filtering.
+vec4 tile_weights(float t)
+{
+    return mix(vec4(0.1875, 0.625, 0.1875, 0.0), vec4(0.0, 0.1875, 0.625, 0.1875), t);
+}
+
+// Every layer painted on the 4 by 4 tiles around `point`, each sampled once. Far away the tiles
+// are taken further apart, to cover the pixel.
+vec3 albedo(vec2 point, float footprint)
+{
+    int stride = 1 << int(clamp(log2(footprint / TILE_UNITS), 0.0, 8.0));
+    vec2 grid = point / (TILE_UNITS * float(stride)) - 0.5;
+    ivec2 first = (ivec2(floor(grid)) - 1) * stride + stride / 2;
+    vec4 across = tile_weights(fract(grid.x));
+    vec4 along = tile_weights(fract(grid.y));
+    mat4 slots;
+    for (int y = 0; y < 4; y++)
+        for (int x = 0; x < 4; x++)
+            slots[y][x] = float(fetch_tile(tiles, first + ivec2(x, y) * stride));
+
+    vec3 colour = vec3(0.0);
+    float lod = log2(footprint);
+    for (float slot = slots[0][0]; slot < float(PALETTE_SLOTS);) {
+        float weight = 0.0;
+        for (int y = 0; y < 4; y++) {
+            vec4 same = vec4(equal(slots[y], vec4(slot)));
+            weight += along[y] * dot(across, same);
+            slots[y] += same * float(PALETTE_SLOTS);
+        }
+        Layer layer = terrain.layers[int(slot)];
+        vec3 uv = vec3(point * layer.mapping.xy + layer.mapping.zw, layer.index);
+        colour += weight * textureLod(textures, uv, lod + layer.texel_lod).rgb;
+        vec4 left = min(min(slots[0], slots[1]), min(slots[2], slots[3]));
+        slot = min(min(left.x, left.y), min(left.z, left.w));
+    }
+    return colour * colour;
+}
+
+vec3 ground_colour(vec2 point, float height, vec3 direction, float pixel_size, float sun)
+{
+    vec3 normal = normalize(vec3(-relief(point, height, max(CELL_UNITS, 0.7 * pixel_size)).xy, 1.0));
+    float hollow = relief(point, height, max(8.0 * CELL_UNITS, 3.0 * pixel_size)).z;
+    float open_sky = clamp(1.0 - 1.2 * hollow, 0.45, 1.15) * (0.65 + 0.35 * normal.z);
+    // Between the short and the long axis of the pixel as it falls on the ground.
+    float footprint = pixel_size * inversesqrt(max(abs(dot(normal, direction)), 0.02));
+    vec3 light = SUNLIGHT * sun * max(dot(normal, TO_SUN), 0.0) + SKYLIGHT * open_sky;
+    return albedo(point, footprint) * light;
+}
+
+// How far the ray goes to the side of the map's block of earth, or NOTHING.
+float to_cut_face(vec3 direction, out vec3 colour)
+{
+    vec2 edge = mix(map_extent(), vec2(0.0), greaterThan(direction.xy, vec2(0.0)));
+    vec2 entries = mix((edge - frame.eye.xy) / direction.xy, vec2(-1.0),
+                       lessThan(abs(direction.xy), vec2(1e-9)));
+    float entry = max(entries.x, entries.y);
+    vec3 point = frame.eye + direction * (max(entry, 0.0) + 2.0);
+    float thickness = 0.012 * (map_extent().x + map_extent().y);
+    float buried = ground_height(point.xy) - point.z;
+    vec2 normal = -sign(direction.xy) * (entries.x > entries.y ? vec2(1, 0) : vec2(0, 1));
+    float strata = 0.8 + 0.4 * value_noise(vec2(point.x + point.y, 14.0 * point.z) / (2.0 * thickness));
+    colour = EARTH * strata * (SUNLIGHT * max(dot(normal, TO_SUN.xy), 0.0) + 0.8 * SKYLIGHT);
+    bool hit = entry > 0.0 && has_ground(point.xy) && buried > 0.0 &&
+               point.z > terrain.lowest - thickness;
+    return hit ? entry : NOTHING;
+}
+
+// How far the ray goes to the water over what it would otherwise hit, or NOTHING.
+float to_water(vec3 direction, float solid)
+{
+    float sea = terrain.has_sea != 0u ? terrain.sea : -NOTHING;
+    vec3 bed = frame.eye + direction * solid;
+    float level = solid < NOTHING ? water_height(bed.xy) : sea;
+    if (level < bed.z)
+        level = sea;
+    if (level == -NOTHING || level >= frame.eye.z || direction.z >= 0.0)
+        return NOTHING;
+    float surface = (level - frame.eye.z) / direction.z;
+    bool wet = water_height(frame.eye.xy + direction.xy * surface) > -NOTHING;
+    return wet && surface < solid ? surface : NOTHING;
+}
+
+vec3 ripple_normal(vec2 point, float pixel_size)
+{
+    vec2 waves = point / 260.0;
+    vec2 slope = vec2(value_noise(waves), value_noise(waves * 1.3 + 17.0)) - 0.5;
+    return normalize(vec3(slope * 0.14 / (1.0 + pixel_size / 50.0), 1.0));
+}
+
+vec3 under_water(vec3 bed, float submerged, float sun)
+{
+    vec3 deep = DEEP_WATER * (SKYLIGHT + SUNLIGHT * TO_SUN.z * (0.4 + 0.6 * sun));
+    return mix(deep, bed, exp(-WATER_ABSORPTION * submerged));
+}
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, frame.size)))
+        return;
+    vec3 ray = pixel_ray(pixel);
+    vec3 direction = normalize(ray);
+    float z = texelFetch(depth, pixel, 0).r;
+    float ground = z > 0.0 ? length(ray) * frame.near / z : NOTHING;
+
+    vec3 colour;
+    float solid = min(ground, to_cut_face(direction, colour));
+    float sun = 1.0;
+    bool on_ground = z > 0.0 && solid == ground;
+    if (on_ground) {
+        vec2 point = clamp(frame.eye.xy + direction.xy * ground, vec2(0.0), map_extent());
+        float height = ground_height(point);
+        float pixel_size = ground / frame.focal;
+        sun = sunshine(vec3(point, height), pixel_size);
+        colour = ground_colour(point, height, direction, pixel_size, sun);
+    }
+
+    float surface = to_water(direction, solid);
+    float mirror = solid < NOTHING ? 0.0 : 1.0;
+    vec3 to_sky = direction;
+    if (surface < NOTHING) {
+        vec2 point = frame.eye.xy + direction.xy * surface;
+        vec3 normal = ripple_normal(point, surface / frame.focal);
+        float submerged = on_ground ? (solid - surface) * (1.0 - direction.z) : NOTHING;
+        // The bed ends at the map's edge, so it fades into the open sea before that.
+        vec2 inset = min(point, map_extent() - point);
+        if (terrain.has_sea != 0u)
+            submerged /= clamp(min(inset.x, inset.y) / 6000.0, 1e-3, 1.0);
+        colour = under_water(colour, submerged, sun);
+        to_sky = reflect(direction, normal);
+        to_sky.z = abs(to_sky.z);
+        float glancing = 1.0 - abs(dot(direction, normal));
+        mirror = (0.04 + 0.8 * pow(max(glancing, 0.0), 5.0)) * min(submerged / 60.0, 1.0);
+    }
+    colour = mix(colour, sky_colour(to_sky), mirror);
+
+    float travelled = min(solid, surface);
+    if (travelled < NOTHING)
+        colour = through_haze(colour, direction, travelled);
+    picture[pixel_index(pixel)] = packUnorm4x8(vec4(to_display(colour), 1.0));
+}
