@@ -24,7 +24,16 @@ static inline struct rgba *image_at(struct image image, uint32_t x, uint32_t y)
 /* Each new pixel is the mean of the ones it covers, or the nearest one when enlarging. */
 struct image image_resize(struct arena *arena, struct image image, uint32_t width, uint32_t height);
 
-/* The smallest of a palette, RGB or RGBA file that keeps every pixel. The bytes depend on the
- * pixels and the zlib in use, and on nothing else. The image must not be empty. */
+/* RGB if every pixel is opaque, else RGBA. The bytes depend on the pixels and the zlib in use, and
+ * on nothing else. The image must not be empty. */
 struct bytes image_to_png(struct arena *arena, struct image image);
 bool image_from_png(struct bytes png, struct arena *arena, struct image *out, struct error *error);
+
+struct colour_table {
+    uint32_t count; /* 1 to 256 */
+    const struct rgba *colours;
+};
+
+/* From one palette index a pixel. Quick, and made for large areas of flat colour. */
+struct bytes indices_to_png(struct arena *arena, uint32_t width, uint32_t height,
+                            const uint8_t *indices, struct colour_table palette);

@@ -3,57 +3,18 @@
 #include "base/memory.h"
 
 #include <png.h>
-#include <stdlib.h>
+#include <zlib.h>
 
 enum {
-    PALETTE_SLOT_BITS = 10,
-    PALETTE_SLOTS = 1 << PALETTE_SLOT_BITS,
     COMPRESSION_LEVEL = 3, /* the last of zlib's fast levels */
     MAX_READ_SIDE = 16384,
 };
 
-struct palette {
-    png_color colours[PNG_MAX_PALETTE_LENGTH];
-    png_byte alphas[PNG_MAX_PALETTE_LENGTH];
-    int count;
-    uint32_t keys[PALETTE_SLOTS];
-    uint16_t entries[PALETTE_SLOTS]; /* an index plus one; 0 in a free slot */
+struct writer {
+    png_structp png;
+    png_infop info;
+    struct buffer out;
 };
-
-/* The colour's index, or -1 if it is new and the palette is full. */
-static int palette_index(struct palette *palette, struct rgba colour)
-{
-    uint32_t key;
-    memcpy(&key, &colour, sizeof key);
-    uint32_t slot = key * 0x9E3779B1U >> (32 - PALETTE_SLOT_BITS);
-    while (palette->entries[slot] && palette->keys[slot] != key)
-        slot = (slot + 1) % PALETTE_SLOTS;
-    if (!palette->entries[slot]) {
-        if (palette->count == PNG_MAX_PALETTE_LENGTH)
-            return -1;
-        palette->colours[palette->count] = (png_color){colour.r, colour.g, colour.b};
-        palette->alphas[palette->count] = colour.a;
-        palette->keys[slot] = key;
-        palette->entries[slot] = (uint16_t)++palette->count;
-    }
-    return palette->entries[slot] - 1;
-}
-
-/* One index a pixel, to be freed, or NULL if there are too many colours. */
-static uint8_t *index_pixels(struct image image, struct palette *palette)
-{
-    size_t count = (size_t)image.width * image.height;
-    uint8_t *indices = must_malloc(count);
-    for (size_t i = 0; i < count; i++) {
-        int index = palette_index(palette, image.pixels[i]);
-        if (index < 0) {
-            free(indices);
-            return NULL;
-        }
-        indices[i] = (uint8_t)index;
-    }
-    return indices;
-}
 
 static bool is_opaque(struct image image)
 {
@@ -77,37 +38,60 @@ static void fail_writing(png_structp png, png_const_charp message)
     out_of_memory();
 }
 
+static void start_writing(struct writer *writer, uint32_t width, uint32_t height, int colour_type)
+{
+    writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail_writing, NULL);
+    writer->info = png_create_info_struct(writer->png);
+    if (!writer->info)
+        out_of_memory();
+    png_set_write_fn(writer->png, &writer->out, add_output, NULL);
+    png_set_compression_level(writer->png, COMPRESSION_LEVEL);
+    png_set_IHDR(writer->png, writer->info, width, height, 8, colour_type, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+}
+
+static struct bytes finish_writing(struct writer *writer, struct arena *arena)
+{
+    png_write_end(writer->png, NULL);
+    png_destroy_write_struct(&writer->png, &writer->info);
+    return buffer_finish(&writer->out, arena);
+}
+
 struct bytes image_to_png(struct arena *arena, struct image image)
 {
-    struct palette palette = {0};
-    uint8_t *indices = index_pixels(image, &palette);
     bool opaque = is_opaque(image);
-    int direct_type = opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA;
-
-    struct buffer out = {0};
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail_writing, NULL);
-    png_infop info = png_create_info_struct(png);
-    if (!info)
-        out_of_memory();
-    png_set_write_fn(png, &out, add_output, NULL);
-    png_set_compression_level(png, COMPRESSION_LEVEL);
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, indices ? PNG_FILTER_NONE : PNG_FILTER_SUB);
-    png_set_IHDR(png, info, image.width, image.height, 8,
-                 indices ? PNG_COLOR_TYPE_PALETTE : direct_type, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
-    if (indices)
-        png_set_PLTE(png, info, palette.colours, palette.count);
-    if (indices && !opaque)
-        png_set_tRNS(png, info, palette.alphas, palette.count, NULL);
-    png_write_info(png, info);
-    if (!indices && opaque)
-        png_set_filler(png, 0, PNG_FILLER_AFTER);
+    struct writer writer = {0};
+    start_writing(&writer, image.width, image.height,
+                  opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA);
+    png_set_filter(writer.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+    png_write_info(writer.png, writer.info);
+    if (opaque)
+        png_set_filler(writer.png, 0, PNG_FILLER_AFTER);
     for (uint32_t y = 0; y < image.height; y++)
-        png_write_row(png, indices ? indices + (size_t)y * image.width : &image_at(image, 0, y)->r);
-    png_write_end(png, NULL);
-    png_destroy_write_struct(&png, &info);
-    free(indices);
-    return buffer_finish(&out, arena);
+        png_write_row(writer.png, (png_const_bytep)image_at(image, 0, y));
+    return finish_writing(&writer, arena);
+}
+
+struct bytes indices_to_png(struct arena *arena, uint32_t width, uint32_t height,
+                            const uint8_t *indices, struct colour_table palette)
+{
+    png_color colours[PNG_MAX_PALETTE_LENGTH];
+    png_byte alphas[PNG_MAX_PALETTE_LENGTH];
+    for (uint32_t i = 0; i < palette.count; i++) {
+        struct rgba colour = palette.colours[i];
+        colours[i] = (png_color){colour.r, colour.g, colour.b};
+        alphas[i] = colour.a;
+    }
+    struct writer writer = {0};
+    start_writing(&writer, width, height, PNG_COLOR_TYPE_PALETTE);
+    png_set_compression_strategy(writer.png, Z_RLE);
+    png_set_check_for_invalid_index(writer.png, 0);
+    png_set_PLTE(writer.png, writer.info, colours, (int)palette.count);
+    png_set_tRNS(writer.png, writer.info, alphas, (int)palette.count, NULL);
+    png_write_info(writer.png, writer.info);
+    for (uint32_t y = 0; y < height; y++)
+        png_write_row(writer.png, indices + (size_t)y * width);
+    return finish_writing(&writer, arena);
 }
 
 bool image_from_png(struct bytes png, struct arena *arena, struct image *out, struct error *error)

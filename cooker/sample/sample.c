@@ -50,15 +50,25 @@ static bool holds_a_sample(struct arena *arena, const char *folder)
            bytes_equal(text, bytes_of_string(readme));
 }
 
-/* Only an earlier sample's trees are deleted, so that none of its maps outlives it. */
-static bool prepare_folder(struct arena *arena, const char *folder, bool force, struct error *error)
+bool sample_may_write(const char *folder, struct sample_options options, struct error *error)
 {
+    if (!folder[0])
+        return FAIL(error, "the sample's folder needs a name");
+    if (disk_stat(folder).kind == DISK_MISSING)
+        return true;
+    struct arena arena = {0};
     struct disk_entries entries = {0};
-    if (!disk_make_folders(folder, error) || !disk_list(folder, arena, &entries, error))
-        return false;
-    if (entries.count > 0 && !force)
+    bool listed = disk_list(folder, &arena, &entries, error);
+    arena_free(&arena);
+    if (listed && entries.count > 0 && !options.force)
         return FAIL(error, "%s is not empty; choose a new folder, or pass --force to write into it",
                     folder);
+    return listed;
+}
+
+/* Only an earlier sample's trees are deleted, so that none of its maps outlives it. */
+static bool clear_earlier_sample(struct arena *arena, const char *folder, struct error *error)
+{
     return !holds_a_sample(arena, folder) ||
            (disk_remove_tree(path_join(arena, folder, "client"), error) &&
             disk_remove_tree(path_join(arena, folder, "server"), error));
@@ -111,8 +121,8 @@ bool sample_write(const char *folder, struct sample_options options, struct pool
                   struct sample_totals *totals, struct error *error)
 {
     struct arena arena = {0};
-    bool ok =
-        settle_options(&options, error) && prepare_folder(&arena, folder, options.force, error);
+    bool ok = settle_options(&options, error) && sample_may_write(folder, options, error) &&
+              clear_earlier_sample(&arena, folder, error);
     if (ok) {
         struct world_job job = {{.folder = folder, .pool = pool}, sample_plan(&arena, options)};
         write_world(&job);

@@ -80,6 +80,9 @@ struct sample_totals {
     uint64_t maps, chunks, files, bytes;
 };
 
+/* Whether the folder is missing, empty or forced. sample_write checks it too. */
+bool sample_may_write(const char *folder, struct sample_options options, struct error *error);
+
 /* Writes client/, server/, cook.json and README.txt. `pool` and `totals` may be NULL. */
 bool sample_write(const char *folder, struct sample_options options, struct pool *pool,
                   struct sample_totals *totals, struct error *error);

@@ -20,13 +20,13 @@ static struct image speckles(uint32_t levels, bool opaque)
     return image;
 }
 
-Test(image, png_keeps_every_pixel_in_the_smallest_colour_type)
+Test(image, png_keeps_every_pixel_and_has_alpha_only_if_it_needs_it)
 {
     const struct {
         uint32_t levels;
         bool opaque;
         uint8_t colour_type;
-    } cases[] = {{4, true, 3}, {4, false, 3}, {256, true, 2}, {256, false, 6}};
+    } cases[] = {{256, true, 2}, {256, false, 6}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct image image = speckles(cases[i].levels, cases[i].opaque), back;
         struct bytes png = image_to_png(test_arena(), image);
@@ -54,4 +54,16 @@ Test(image, shrinking_averages_and_enlarging_repeats)
     struct image large = image_resize(test_arena(), image, 4, 3);
     cr_assert_eq(image_at(large, 1, 2)->r, 0);
     cr_assert_eq(image_at(large, 2, 2)->r, 100);
+}
+
+Test(image, an_indexed_png_gives_back_its_palette_colours)
+{
+    const struct rgba colours[] = {{1, 2, 3, 255}, {200, 100, 50, 128}};
+    const uint8_t indices[] = {0, 1, 1, 0, 0, 1};
+    struct bytes png =
+        indices_to_png(test_arena(), 3, 2, indices, (struct colour_table){2, colours});
+    struct image back;
+    cr_assert(image_from_png(png, test_arena(), &back, NULL));
+    for (size_t i = 0; i < COUNT_OF(indices); i++)
+        cr_assert_arr_eq(&back.pixels[i], &colours[indices[i]], sizeof colours[0]);
 }

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Installs package-lock.json's tools in node_modules, unless they are there already.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+[[ node_modules/.package-lock.json -nt package-lock.json ]] ||
+    npm ci --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -1,0 +1,204 @@
+"use strict";
+// Every placement at its world coordinates.
+
+const THUMBNAIL_CHUNK_PIXELS = 80; // beyond this a chunk needs its full picture
+
+/**
+ * @typedef {object} Plot The placements of one map on one rectangle.
+ * @property {string} name
+ * @property {MapEntry | undefined} map
+ * @property {Box} box
+ * @property {number[]} ids
+ * @property {boolean} inAtlas
+ * @property {Severity | undefined} trouble
+ * @property {Set<string>} overlapping
+ */
+
+/** @type {{ plots: Plot[], overlaps: Box[] } | undefined} */
+let knownLayout;
+
+/**
+ * @param {Placement[]} placements
+ * @returns {Plot[]} One, in a list for flatMap.
+ */
+function plotOf(placements) {
+  return placements.slice(0, 1).map((first) => {
+    const map = world.maps.get(first.map);
+    return {
+      name: first.map,
+      map,
+      box: placementBox(first),
+      ids: serverIds(placements),
+      inAtlas: placements.some(({ inAtlas }) => inAtlas),
+      trouble: SEVERITIES.slice(0, 2).find((severity) => openCount(map?.findings ?? [], severity)),
+      overlapping: new Set(),
+    };
+  });
+}
+
+/** Plots run from the largest to the smallest, so that none is hidden under another. */
+function globeLayout() {
+  if (knownLayout) return knownLayout;
+  const alike = groupBy(world.placements, (p) => `${p.x} ${p.y} ${p.width} ${p.height} ${p.map}`);
+  const plots = [...alike.values()].flatMap(plotOf);
+  plots.sort((a, b) => b.box.width * b.box.height - a.box.width * a.box.height);
+  /** @type {Box[]} */
+  const overlaps = [];
+  plots.forEach((plot, index) => {
+    for (const other of plots.slice(0, index)) {
+      const shared = plot.name !== other.name && intersection(plot.box, other.box);
+      if (!shared) continue;
+      overlaps.push(shared);
+      plot.overlapping.add(other.name);
+      other.overlapping.add(plot.name);
+    }
+  });
+  return (knownLayout = { plots, overlaps });
+}
+
+/**
+ * The topmost first, and those with a map before those without.
+ * @param {Point} point
+ */
+function plotsAt(point) {
+  const plots = globeLayout().plots.filter(({ box }) => contains(box, point));
+  return plots.reverse().sort((a, b) => Number(!a.map) - Number(!b.map));
+}
+
+/** @param {Plot} plot */
+function plotLines({ name, map, box, ids, inAtlas, overlapping }) {
+  return [
+    name,
+    ids.length > 0 ? `server ID ${ids.join(", ")}` : "not in the server's index",
+    `${box.width / CHUNK}×${box.height / CHUNK} chunks at ${box.x}, ${box.y}`,
+    !inAtlas && "not in the client's atlas",
+    !map && "no source has this map",
+    map?.failed && "failed to cook",
+    map?.parent && `alias of ${map.parent}`,
+    overlapping.size > 0 && `overlaps ${[...overlapping].join(", ")}`,
+  ].flatMap((line) => line || []);
+}
+
+/**
+ * @param {Viewport} viewport
+ * @param {Plot} plot
+ * @param {Box} box
+ */
+function paintPlotGround(viewport, { map, box: corner }, box) {
+  if (!map) return;
+  const { context } = viewport;
+  paintFill(context, box, COLOURS.plate);
+  context.save();
+  context.beginPath();
+  context.rect(box.x, box.y, box.width, box.height);
+  context.clip();
+  const close = CHUNK * viewport.camera.scale > THUMBNAIL_CHUNK_PIXELS;
+  const full = close ? (pictureOf(map, "minimap") ?? pictureOf(map, "serverGround")) : undefined;
+  if (!paintPicture(viewport, full, corner))
+    paintPicture(viewport, pictureOf(map, "thumbnail"), corner);
+  context.restore();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Plot} plot
+ * @param {Box} box
+ */
+function paintPlotEdge(context, { map, trouble }, box) {
+  if (!map) paintOutline(context, box, "#9aa7b880", { dashed: true });
+  else if (map.failed) paintOutline(context, box, COLOURS.error, { width: 2 });
+  else if (map.parent) paintOutline(context, box, COLOURS.alias, { width: box.width > 60 ? 2 : 1 });
+  else paintOutline(context, box, COLOURS.outline);
+  if (trouble && box.width > 44) {
+    paintDot(
+      context,
+      { x: box.x + box.width - 11, y: box.y + box.height - 11 },
+      4.5,
+      COLOURS[trouble],
+    );
+  }
+}
+
+/**
+ * As much of the ID, the name and the parent as fits on the plot, where no other label is.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Plot} plot
+ * @param {Box} box
+ * @param {Box[]} taken
+ */
+function paintPlotLabel(context, { name, map, ids }, box, taken) {
+  const inset = box.width > 60 ? 4 : 1;
+  const [x, top] = [Math.max(box.x, 0) + inset, Math.max(box.y, 0) + inset];
+  const id = ids.join(", ");
+  const idWidth = id ? labelWidth(context, id) : 0;
+  const room = box.x + box.width - inset - x;
+  const fits = (/** @type {string} */ text) => idWidth + labelWidth(context, text) <= room;
+  const text = [name, name.replace(/^(metin2_)?(map_)?/, "")].find(fits);
+  const width = idWidth + (text ? labelWidth(context, text) : 0);
+  if (width === 0 || width > room + 4) return;
+
+  const area = { x, y: top, width, height: LABEL_HEIGHT };
+  while (taken.some((other) => intersection(other, area))) area.y += LABEL_HEIGHT + 1;
+  if (area.y + LABEL_HEIGHT > box.y + box.height + 2) return;
+  if (id) paintLabel(context, id, area, COLOURS.accent);
+  if (text)
+    paintLabel(context, text, { x: x + idWidth, y: area.y }, map ? COLOURS.text : COLOURS.faint);
+  const alias = map?.parent && `alias of ${map.parent}`;
+  if (alias && labelWidth(context, alias) <= room && box.height > 4 * LABEL_HEIGHT) {
+    paintLabel(context, alias, { x, y: area.y + LABEL_HEIGHT }, COLOURS.alias);
+    area.height += LABEL_HEIGHT;
+  }
+  taken.push(area);
+}
+
+/**
+ * @param {object} marks
+ * @param {Set<string>} [marks.lit] The maps to light up; the others are dimmed.
+ * @param {Point} [marks.target]
+ * @param {RouteOptions} [marks.options] For the link to a map.
+ * @returns {Scene}
+ */
+function globeScene({ lit, target, options }) {
+  const { plots, overlaps } = globeLayout();
+  return {
+    key: "globe",
+    bounds: enclosing(plots.map(({ box }) => box)),
+    draw(viewport) {
+      const { context, width, height } = viewport;
+      const whole = { x: 0, y: 0, width, height };
+      const seen = plots.flatMap((plot) => {
+        const box = viewport.project(plot.box);
+        return box ? [{ plot, box }] : [];
+      });
+      for (const { plot, box } of seen) paintPlotGround(viewport, plot, box);
+      paintGrid(viewport, whole, CHUNK * viewport.camera.scale > 30 ? COLOURS.grid : "#ffffff0a");
+      for (const overlap of overlaps) {
+        const box = viewport.project(overlap);
+        if (box) paintHatch(viewport, box, "#ff6b6bc0");
+      }
+      for (const { plot, box } of seen) paintPlotEdge(context, plot, box);
+
+      if (lit) paintFill(context, whole, "#0c1016a8");
+      const bright = lit ? seen.filter(({ plot }) => lit.has(plot.name)) : seen;
+      for (const { plot, box } of lit ? bright : []) {
+        paintPlotGround(viewport, plot, box);
+        paintOutline(context, box, COLOURS.accent, { width: 2 });
+      }
+      /** @type {Box[]} */
+      const taken = [];
+      for (const { plot, box } of bright) paintPlotLabel(context, plot, box, taken);
+
+      const hovered = viewport.hover && plotsAt(viewport.hover)[0];
+      const hoveredBox = hovered && viewport.project(hovered.box);
+      if (hoveredBox) paintOutline(context, hoveredBox, COLOURS.text, { width: 2 });
+      if (target) paintTarget(context, viewport.toScreen(target));
+      paintScaleBar(viewport);
+    },
+    describe: (point) => plotsAt(point).slice(0, 1).flatMap(plotLines),
+    linkAt(point) {
+      const map = plotsAt(point)[0]?.map;
+      return map && linkTo("map", map.name, options);
+    },
+    positionText: ({ x, y }) => `${Math.floor(x)}, ${Math.floor(y)}`,
+  };
+}

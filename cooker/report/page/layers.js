@@ -1,0 +1,315 @@
+"use strict";
+// The layers of a map's top view, from the bottom up. The colours of those that are pictures are
+// chosen in ../marks.c.
+
+const SEAM_CODE = "seam-welded";
+const MOVED_CODE = "object-moved";
+
+const MARKS = {
+  object: "#f4f1e8",
+  moved: "#ff8a3d",
+  seam: "#ff5fd2",
+  passive: "#ffe27a",
+  aggressive: "#ff7a66",
+  excluded: "#c8d0da",
+  chosen: "#5dffd0",
+  town: "#ffffff",
+  empires: ["#ff5a5a", "#ffd94d", "#5aa2ff"],
+};
+
+/**
+ * @param {MapEntry} map
+ * @param {string} code
+ */
+function placesOf(map, code) {
+  return lineage(map).flatMap(({ findings }) =>
+    findings.flatMap((finding) => (finding.code === code && finding.at) || []),
+  );
+}
+
+/**
+ * @param {SpawnRow} row
+ * @returns {Box}
+ */
+function spawnBox([, , , x, y, halfWidth, halfHeight]) {
+  const [across, down] = [Math.abs(halfWidth), Math.abs(halfHeight)];
+  return {
+    x: (x - across) * METRE,
+    y: (y - down) * METRE,
+    width: 2 * across * METRE,
+    height: 2 * down * METRE,
+  };
+}
+
+/**
+ * @param {number} count
+ * @param {string} text
+ */
+function amountIfAny(count, text = countText(count)) {
+  return count > 0 ? text : undefined;
+}
+
+/**
+ * @param {PictureKind} kind
+ * @param {Pick<Layer, "label"> & Partial<Layer>} layer
+ * @returns {Layer}
+ */
+function pictureLayer(kind, layer) {
+  return {
+    id: kind,
+    byDefault: false,
+    key: [],
+    amount: ({ map }) => pictureOf(map, kind) && "",
+    draw: (viewport, { map }) => void paintPicture(viewport, pictureOf(map, kind)),
+    ...layer,
+  };
+}
+
+/** @type {Layer["draw"]} */
+function paintObjects(viewport, { map, detail }) {
+  const { context, camera } = viewport;
+  const radius = Math.min(Math.max(camera.scale * 90, 1.2), 4);
+  const seen = detail.objects.flatMap(
+    ([x, y]) => viewport.project({ x, y, width: 0, height: 0 }) ?? [],
+  );
+  for (const at of seen) paintFill(context, around(at, radius + 1), COLOURS.labelBack);
+  for (const at of seen) paintFill(context, around(at, radius), MARKS.object);
+  for (const at of placesOf(map, MOVED_CODE))
+    paintDot(context, viewport.toScreen(at), 5, MARKS.moved);
+}
+
+/**
+ * Each finding lies on the chunk edge that was welded, at the vertex that moved furthest.
+ * @type {Layer["draw"]}
+ */
+function paintSeams(viewport, { map }) {
+  const { context } = viewport;
+  for (const at of placesOf(map, SEAM_CODE)) {
+    const upright = at.x % CHUNK === 0;
+    const along = upright ? at.y : at.x;
+    if (along % CHUNK !== 0) {
+      const start = along - (along % CHUNK);
+      const from = viewport.toScreen(upright ? { x: at.x, y: start } : { x: start, y: at.y });
+      const length = CHUNK * viewport.camera.scale;
+      context.beginPath();
+      context.moveTo(from.x, from.y);
+      context.lineTo(from.x + (upright ? 0 : length), from.y + (upright ? length : 0));
+      strokeCased(context, MARKS.seam, 2);
+    }
+    paintDot(context, viewport.toScreen(at), 5, MARKS.seam);
+  }
+}
+
+/**
+ * Direction 1 faces south, and each step turns 45° anticlockwise, as on the server.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Point} from
+ * @param {number} direction
+ * @param {number} length
+ */
+function traceArrow(context, from, direction, length) {
+  const angle = ((direction - 1) * Math.PI) / 4;
+  const tip = { x: from.x + length * Math.sin(angle), y: from.y + length * Math.cos(angle) };
+  context.moveTo(from.x, from.y);
+  context.lineTo(tip.x, tip.y);
+  for (const turn of [-0.55, 0.55]) {
+    context.moveTo(tip.x, tip.y);
+    context.lineTo(tip.x - 5 * Math.sin(angle + turn), tip.y - 5 * Math.cos(angle + turn));
+  }
+}
+
+/** @param {SpawnMark} mark */
+function spawnColour({ row: [type, , , , , , , , , aggressive], chosen }) {
+  if (chosen) return MARKS.chosen;
+  if (type === "e") return MARKS.excluded;
+  return aggressive ? MARKS.aggressive : MARKS.passive;
+}
+
+/** @type {Layer["draw"]} */
+function paintSpawns(viewport, { spawns }) {
+  const { context, camera } = viewport;
+  const anyChosen = spawns.some(({ chosen }) => chosen);
+  const radius = Math.min(Math.max(camera.scale * 200, 1.5), 3.5);
+  for (const mark of spawns) {
+    const [type, , , , , , , direction] = mark.row;
+    const box = viewport.project(spawnBox(mark.row));
+    if (!box) continue;
+    const colour = spawnColour(mark);
+    context.globalAlpha = anyChosen && !mark.chosen ? 0.25 : 1;
+    if (box.width > 3 || box.height > 3) {
+      if (type !== "e" && box.width < 400) paintFill(context, box, `${colour}1c`);
+      paintOutline(context, box, `${colour}c0`, { dashed: type === "e" });
+    }
+    if (type === "e") continue;
+    const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    if (direction > 0) {
+      context.beginPath();
+      traceArrow(context, middle, direction, 5 * radius + 4);
+      strokeCased(context, colour, 1.25);
+    }
+    if (radius > 2 || mark.chosen)
+      paintDot(context, middle, mark.chosen ? 4 : radius + 0.5, colour);
+    else paintFill(context, around(middle, radius), colour);
+  }
+  context.globalAlpha = 1;
+}
+
+/** @param {Detail} detail */
+function townPoints({ town }) {
+  return town.map(([x, y], index) => ({
+    x: x * METRE,
+    y: y * METRE,
+    name: index === 0 ? "Town" : `Empire ${index}`,
+    colour: MARKS.empires[index - 1] ?? MARKS.town,
+  }));
+}
+
+/** @type {Layer["draw"]} */
+function paintTown(viewport, { detail }) {
+  const { context } = viewport;
+  for (const point of townPoints(detail).reverse()) {
+    const { x, y } = viewport.toScreen(point);
+    context.beginPath();
+    context.moveTo(x, y);
+    context.lineTo(x, y - 20);
+    context.lineTo(x + 13, y - 15);
+    context.lineTo(x, y - 10);
+    strokeCased(context, point.colour, 1.5);
+    context.fillStyle = point.colour;
+    context.fill();
+  }
+}
+
+/** @param {MapEntry} map */
+function placedFindings(map) {
+  return map.findings.filter(({ at, severity }) => at && severity !== "info");
+}
+
+/** @type {Layer["draw"]} */
+function paintFindings(viewport, { map }) {
+  const { context } = viewport;
+  for (const { at, severity } of placedFindings(map)) {
+    const pixel = at && viewport.project(around(at, 0));
+    if (!pixel) continue;
+    context.beginPath();
+    context.arc(pixel.x, pixel.y, 8, 0, 2 * Math.PI);
+    strokeCased(context, COLOURS[severity], 2);
+  }
+}
+
+/** @type {Layer[]} */
+const LAYERS = [
+  pictureLayer("minimap", { label: "Minimap", byDefault: true }),
+  pictureLayer("height", {
+    label: "Height",
+    key: [
+      ["#265460", "low"],
+      ["#a4b670", ""],
+      ["#b08068", ""],
+      ["#f6f0ec", "high"],
+    ],
+    amount: ({ map, detail: { lowest = 0, highest = 0 } }) =>
+      pictureOf(map, "height") &&
+      `${Math.round(lowest / METRE)} to ${Math.round(highest / METRE)} m`,
+  }),
+  pictureLayer("serverGround", {
+    id: "server",
+    label: "Collision on the server",
+    byDefault: true,
+    key: [
+      ["#8b9496", "open"],
+      ["#2c3542", "blocked"],
+      ["#6090b4", "water"],
+      ["#86b094", "no PK"],
+    ],
+  }),
+  pictureLayer("water", {
+    label: "Water",
+    key: [
+      ["#60ccff", "under 1.5 m"],
+      ["#246eec", "deeper"],
+      ["#aac8ff60", "below the ground"],
+    ],
+  }),
+  pictureLayer("collision", {
+    label: "Collision",
+    key: [
+      ["#e84848", "blocked"],
+      ["#60b2f0", "water"],
+      ["#9646aa", "both"],
+      ["#5ed694", "no PK"],
+    ],
+  }),
+  pictureLayer("difference", {
+    label: "Server differs",
+    key: [
+      ["#ff3cc8", "only the server blocks"],
+      ["#28ecec", "only the client blocks"],
+      ["#ffd646", "other bits"],
+      ["#000000", "beyond its grid"],
+    ],
+    amount: ({ map, detail }) =>
+      pictureOf(map, "difference") && counted(detail.differingCells, "cell"),
+  }),
+  {
+    id: "seams",
+    label: "Welded seams",
+    byDefault: false,
+    key: [[MARKS.seam, "the edge, and its worst vertex"]],
+    amount: ({ map }) => amountIfAny(placesOf(map, SEAM_CODE).length),
+    draw: paintSeams,
+  },
+  {
+    id: "objects",
+    label: "Objects",
+    byDefault: false,
+    key: [
+      [MARKS.object, "object"],
+      [MARKS.moved, "moved to its own chunk"],
+    ],
+    amount: ({ detail }) => amountIfAny(detail.objects.length),
+    draw: paintObjects,
+  },
+  {
+    id: "spawns",
+    label: "Spawns",
+    byDefault: true,
+    key: [
+      [MARKS.passive, "spawn"],
+      [MARKS.aggressive, "aggressive"],
+      [MARKS.excluded, "excluded"],
+    ],
+    amount: ({ detail, spawns }) => amountIfAny(detail.sets.length, countText(spawns.length)),
+    draw: paintSpawns,
+  },
+  {
+    id: "town",
+    label: "Town and empire points",
+    byDefault: true,
+    key: [],
+    amount: ({ detail }) => amountIfAny(detail.town.length),
+    draw: paintTown,
+  },
+  {
+    id: "findings",
+    label: "Warnings and errors",
+    byDefault: true,
+    key: [],
+    amount: ({ map }) => amountIfAny(placedFindings(map).length),
+    draw: paintFindings,
+  },
+];
+
+/** The layer that shows what a finding is about. */
+const LAYER_FOR_CODE = new Map([
+  [SEAM_CODE, "seams"],
+  [MOVED_CODE, "objects"],
+  ["object-outside", "objects"],
+  ["property-missing", "objects"],
+  ["collision-differs", "difference"],
+  ["spawn-blocked", "collision"],
+  ["town-blocked", "collision"],
+]);
+
+/** The layers before it are pictures, which go under the chunk grid. */
+const FIRST_MARK_LAYER = LAYERS.findIndex(({ id }) => id === "seams");

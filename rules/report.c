@@ -1,0 +1,149 @@
+#include "rules/report.h"
+
+#include "base/path.h"
+#include "rules/outputs.h"
+
+void write_report_files(struct step *step, const struct report_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        const struct report_file *file = &files->items[i];
+        step_write(step, path_join(&step->arena, REPORT_FOLDER, file->path), file->bytes);
+    }
+}
+
+/* Empty if it is not there. The report shows a cook that failed, so that is no error of its own. */
+static struct bytes read_output(struct step *step, const char *path)
+{
+    struct file file;
+    struct error error;
+    bool read =
+        inputs_read(&step->inputs, AREA_OUTPUT, path, &step->arena, &file, &error) == READ_OK;
+    return read ? file.bytes : (struct bytes){0};
+}
+
+static af_result open_if_cooked(void *context, const char *name, af_map **out)
+{
+    struct step *step = context;
+    struct bytes file = read_output(step, map_output(&step->arena, name));
+    *out = NULL;
+    return file.size ? af_map_open_memory(file.data, file.size, out) : AF_ABSENT;
+}
+
+static void run_map(struct step *step)
+{
+    af_map *map;
+    if (open_if_cooked(step, step->subject, &map) == AF_OK)
+        af_map_resolve(map, open_if_cooked, step);
+    struct report_map source = {
+        .name = step->subject,
+        .map = map,
+        .render = read_output(step, arena_printf(&step->arena, "renders/%s.png", step->subject)),
+    };
+    struct report_files files = {.arena = &step->arena};
+    step_set_result(step, report_add_map(&files, source, step->pool, &step->findings));
+    write_report_files(step, &files);
+    af_map_close(map);
+}
+
+static const struct rule map_rule = {.name = "report", .run = run_map};
+
+static bool has_failed(const struct step *step)
+{
+    return step && (step->state == STEP_FAILED || step->state == STEP_BLOCKED);
+}
+
+/* All that the index shows but the world file. */
+static struct report_world gather(struct step *step, struct arena *arena, struct findings *findings)
+{
+    const struct build *build = step->context;
+    struct report_world world = {
+        .world_is_stale = has_failed(graph_step(&build->graph, "world", NULL)),
+        .findings = findings,
+    };
+    findings_init(findings, NULL);
+    findings_add_all(findings, &graph_step(&build->graph, REPORT_NAMES_RULE, NULL)->findings);
+    for (size_t i = 0; i < build->catalog->count; i++) {
+        const struct catalog_map *map = build->catalog->items[i];
+        const struct step *part = graph_step(&build->graph, map_rule.name, map->name);
+        findings_add_all(findings, &part->findings);
+        if (part->outcome.result.size > 0) {
+            *LIST_PUSH(arena, &world.maps) = (struct report_summary){
+                part->outcome.result, has_failed(build_map_step(build, map))};
+        }
+    }
+    build_collect_findings(build, step, findings);
+    return world;
+}
+
+static void add_hash_option(struct step *step, const char *name, struct buffer *content)
+{
+    struct hash_text hash = hash_to_text(hash_bytes(buffer_bytes(content)));
+    step_option(step, name, hash.digits);
+    buffer_free(content);
+}
+
+static void prepare_index(struct step *step)
+{
+    struct arena arena = {0};
+    struct findings findings;
+    struct report_world world = gather(step, &arena, &findings);
+
+    struct buffer content = {0};
+    buffer_add_u8(&content, world.world_is_stale);
+    for (size_t i = 0; i < world.maps.count; i++) {
+        buffer_add(&content, world.maps.items[i].json.data, world.maps.items[i].json.size);
+        buffer_add_u8(&content, world.maps.items[i].failed);
+    }
+    add_hash_option(step, "maps", &content);
+
+    findings_save(&findings, &content);
+    for (size_t i = 0; i < findings.count; i++) {
+        buffer_add_u8(&content, (uint8_t)findings.items[i].severity);
+        buffer_add_u8(&content, findings.items[i].accepted);
+    }
+    add_hash_option(step, "findings", &content);
+    findings_free(&findings);
+    arena_free(&arena);
+}
+
+static void run_index(struct step *step)
+{
+    struct findings findings;
+    struct report_world world = gather(step, &step->arena, &findings);
+    struct bytes file = read_output(step, WORLD_OUTPUT);
+    af_world *placements = NULL;
+    if (file.size > 0)
+        af_world_open_memory(file.data, file.size, &placements);
+    world.world = placements;
+
+    struct report_files files = {.arena = &step->arena};
+    report_add_world(&files, &world);
+    report_add_page(&files);
+    write_report_files(step, &files);
+    af_world_close(placements);
+    findings_free(&findings);
+}
+
+static const struct rule index_rule = {REPORT_INDEX_RULE, prepare_index, run_index};
+
+static void add_map_step(struct build *build, const struct catalog_map *map)
+{
+    struct step *step = build_add_step(build, &map_rule, map->name);
+    for (const struct catalog_map *link = map; link; link = link->parent)
+        step_follows(step, build_map_step(build, link));
+    struct step *render = graph_step(&build->graph, "render", map->name);
+    if (render)
+        step_follows(step, render);
+}
+
+void plan_report(struct build *build)
+{
+    for (size_t i = 0; i < build->catalog->count; i++)
+        add_map_step(build, build->catalog->items[i]);
+    add_report_names_step(build);
+
+    size_t earlier = build->graph.steps.count;
+    struct step *index = build_add_step(build, &index_rule, NULL);
+    for (size_t i = 0; i < earlier; i++)
+        step_follows(index, build->graph.steps.items[i]);
+}

@@ -1,0 +1,16 @@
+/* The steps that write report/: one named "report" for each map, and the two below. */
+#pragma once
+
+#include "report/report.h"
+#include "rules/build.h"
+
+#define REPORT_NAMES_RULE "report-names"
+#define REPORT_INDEX_RULE "report-index"
+
+/* After every other stage, whose findings it shows. */
+void plan_report(struct build *build);
+
+/* ---- Between this stage's files ---- */
+
+void add_report_names_step(struct build *build);
+void write_report_files(struct step *step, const struct report_files *files);
