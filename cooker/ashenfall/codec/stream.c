@@ -1,0 +1,42 @@
+#include "codec.h"
+
+af_result afi_append_varint(afi_vector *vector, size_t value)
+{
+    uint8_t bytes[MAX_VARINT_BYTES];
+    return afi_vector_append(vector, bytes, (size_t)(put_varint(bytes, value) - bytes));
+}
+
+af_result afi_put_stream(af_encoder *encoder, af_bytes bytes)
+{
+    /* The stream is compressed behind room for the longest length, and then moved up. */
+    afi_vector *blob = &encoder->blob;
+    uint8_t *start = afi_vector_grow(blob, MAX_VARINT_BYTES + bytes.size);
+    if (!start)
+        return AF_NO_MEMORY;
+    af_bytes stored = {start + MAX_VARINT_BYTES, 0};
+    if (bytes.size > 1) {
+        stored.size = bytes.size - 1;
+        TRY(afi_deflate(encoder->deflater, bytes, start + MAX_VARINT_BYTES, &stored.size));
+    }
+    if (stored.size == 0)
+        stored = bytes;
+    uint8_t *body = put_varint(start, stored.size);
+    if (stored.size)
+        memmove(body, stored.data, stored.size);
+    blob->size = (size_t)(body - blob->data) + stored.size;
+    return AF_OK;
+}
+
+af_result afi_take_stream(af_bytes *in, uint8_t *out, size_t size)
+{
+    size_t stored_size;
+    if (!take_varint(in, &stored_size) || stored_size > in->size || stored_size > size)
+        return AF_CORRUPT;
+    af_bytes stored = {in->data, stored_size};
+    *in = bytes_after(*in, stored_size);
+    if (stored_size < size)
+        return afi_inflate(stored, out, size);
+    if (size)
+        memcpy(out, stored.data, size);
+    return AF_OK;
+}

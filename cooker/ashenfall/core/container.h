@@ -1,0 +1,128 @@
+/* The container that maps and worlds share: its reader, and its writer. */
+#pragma once
+
+#include "lookup.h"
+
+/* In the order they are written: small tables first, so that opening touches few pages. */
+typedef enum {
+    SECTION_META,
+    SECTION_STRS,
+    SECTION_LAYR,
+    SECTION_CHNK,
+    SECTION_INST,
+    SECTION_INSX,
+    SECTION_AMBI,
+    SECTION_TOWN,
+    SECTION_SETS,
+    SECTION_SPWN,
+    SECTION_SPWX,
+    SECTION_PLCE,
+    SECTION_HGHT,
+    SECTION_TILE,
+    SECTION_ATTR,
+    SECTION_WATR,
+    SECTION_MINI,
+    SECTION_SHDW,
+    SECTION_SATR,
+    SECTION_KINDS /* also stands for a tag that is not known */
+} section_kind;
+
+typedef struct {
+    af_bytes bytes;  /* data is NULL if the file has no such section */
+    uint32_t count;  /* of records, or of blobs */
+    af_bytes prefix; /* what META holds before its records, and SATR before its blobs */
+    const uint8_t *records;
+} afi_section;
+
+struct af_container {
+    af_bytes file;
+    af_bytes mapping; /* the same bytes, if they are ours to unmap */
+    disk_header header;
+    afi_section sections[SECTION_KINDS];
+};
+
+/* `tag` is four characters, terminated or not. */
+section_kind afi_section_kind(af_file_kind file_kind, const char *tag);
+section_kind afi_layer_section(af_layer layer);
+bool afi_is_tag(const char *tag);
+
+/* Checks the header, the section table, each section's table and all padding. */
+af_result afi_container_open(af_container *container, af_file_kind file_kind, af_bytes file);
+/* A section's blob by its index, which must be below its blob count. */
+af_bytes afi_section_blob(af_bytes section, uint32_t index);
+/* Fills in `damage`, if it is not NULL, for a fault at `place`. */
+void afi_report_damage(const af_container *container, const uint8_t *place, af_damage *damage);
+
+/* Copies record `index` of a section. AF_OUTSIDE past its end. */
+#define READ_RECORD(container, kind, index, out)                                                   \
+    read_record(&(container)->sections[kind], index, out, sizeof *(out))
+
+static inline af_result read_record(const afi_section *section, uint32_t index, void *out,
+                                    size_t size)
+{
+    if (index >= section->count)
+        return AF_OUTSIDE;
+    memcpy(out, section->records + (size_t)index * size, size);
+    return AF_OK;
+}
+
+static inline bool has_section(const af_container *container, section_kind kind)
+{
+    return container->sections[kind].bytes.data != NULL;
+}
+
+static inline bool is_string(const af_container *container, string_ref ref)
+{
+    return ref < container->sections[SECTION_STRS].bytes.size;
+}
+
+/* Opening has checked every reference, and that the pool ends with a NUL. */
+static inline const char *string_at(const af_container *container, string_ref ref)
+{
+    return (const char *)container->sections[SECTION_STRS].bytes.data + ref;
+}
+
+/* A section that the library does not know, carried from one file to the next. */
+typedef struct {
+    char tag[TAG_BYTES + 1];
+    uint32_t flags;
+    af_bytes bytes;
+} afi_extra_section;
+
+/* Appends the container's unknown sections that are safe to copy, in place. */
+af_result afi_collect_extra_sections(const af_container *container, afi_vector *extras);
+
+/* A file that is being put together. Sections that stay empty are left out. */
+typedef struct {
+    afi_vector tables[SECTION_KINDS];
+    afi_pool pools[SECTION_KINDS]; /* the blobs of each blob section, and the strings of STRS */
+} afi_draft;
+
+static inline string_ref draft_string(afi_draft *draft, const char *text)
+{
+    return afi_pool_add_string(&draft->pools[SECTION_STRS], text);
+}
+
+/* `extras` holds afi_extra_section. */
+af_result afi_draft_write(afi_draft *draft, af_file_kind file_kind, const afi_vector *extras,
+                          af_buffer *out);
+void afi_draft_free(afi_draft *draft);
+
+/* What the reader and the writer both know of each section. */
+typedef struct {
+    char tag[TAG_BYTES + 1];
+    uint8_t file_kinds; /* a bit for each af_file_kind that can hold it */
+    uint8_t flags;
+    uint8_t minor;       /* the format version that added it */
+    uint8_t prefix_size; /* the bytes before its records */
+    uint8_t record_size; /* 0 if it is not an array of records */
+} afi_section_rule;
+
+extern const afi_section_rule afi_section_rules[SECTION_KINDS];
+
+/* A blob's first four bytes are the CRC of the rest, whatever section it is in. */
+static inline bool blob_crc_holds(af_bytes blob)
+{
+    af_bytes rest = bytes_after(blob, sizeof(uint32_t));
+    return af_crc32(0, rest.data, rest.size) == load_u32(blob.data);
+}

@@ -1,0 +1,129 @@
+#include "lookup.h"
+
+#define GOLDEN_RATIO 0x9E3779B9u
+
+/* MurmurHash3's finaliser: a bijection in which every bit moves every other. */
+static uint32_t mix(uint32_t value)
+{
+    value = (value ^ value >> 16) * 0x85EBCA6Bu;
+    value = (value ^ value >> 13) * 0xC2B2AE35u;
+    return value ^ value >> 16;
+}
+
+static afi_slot *slot_for(const afi_lookup *lookup, uint32_t key)
+{
+    uint32_t mask = lookup->capacity - 1;
+    uint32_t index = mix(key) & mask;
+    while (lookup->slots[index].value && lookup->slots[index].key != key)
+        index = (index + 1) & mask;
+    return &lookup->slots[index];
+}
+
+static af_result double_capacity(afi_lookup *lookup)
+{
+    afi_lookup larger = {.capacity = lookup->capacity ? lookup->capacity * 2 : 64,
+                         .count = lookup->count};
+    larger.slots = calloc(larger.capacity, sizeof(afi_slot));
+    if (!larger.slots)
+        return AF_NO_MEMORY;
+    for (uint32_t i = 0; i < lookup->capacity; i++)
+        if (lookup->slots[i].value)
+            *slot_for(&larger, lookup->slots[i].key) = lookup->slots[i];
+    free(lookup->slots);
+    *lookup = larger;
+    return AF_OK;
+}
+
+uint32_t afi_lookup_get(const afi_lookup *lookup, uint32_t key)
+{
+    return lookup->count ? slot_for(lookup, key)->value : 0;
+}
+
+af_result afi_lookup_set(afi_lookup *lookup, uint32_t key, uint32_t value)
+{
+    if (lookup->count >= lookup->capacity / 2)
+        TRY(double_capacity(lookup));
+    afi_slot *slot = slot_for(lookup, key);
+    lookup->count += slot->value == 0;
+    *slot = (afi_slot){key, value};
+    return AF_OK;
+}
+
+void afi_lookup_free(afi_lookup *lookup)
+{
+    free(lookup->slots);
+    *lookup = (afi_lookup){0};
+}
+
+static uint32_t item_start(const afi_pool *pool, uint32_t number)
+{
+    return number > 1 ? VECTOR_ITEMS(pool->ends, uint32_t)[number - 2] : 0;
+}
+
+static af_result append_item(afi_pool *pool, uint32_t key, af_bytes item)
+{
+    if (item.size > AF_MAX_FILE_BYTES - pool->bytes.size)
+        return AF_TOO_LARGE;
+    TRY(afi_vector_append(&pool->bytes, item.data, item.size));
+    uint32_t end = (uint32_t)pool->bytes.size;
+    TRY(VECTOR_PUSH(pool->ends, end));
+    return afi_lookup_set(&pool->numbers, key, VECTOR_COUNT(pool->ends, uint32_t));
+}
+
+uint32_t afi_pool_add(afi_pool *pool, af_bytes item)
+{
+    if (pool->status != AF_OK)
+        return 0;
+    /* Unequal items with one CRC take the keys that follow it. */
+    uint32_t key = af_crc32(0, item.data, item.size);
+    for (uint32_t number; (number = afi_lookup_get(&pool->numbers, key)) != 0; key++) {
+        uint32_t start = item_start(pool, number);
+        af_bytes held = {pool->bytes.data + start, item_start(pool, number + 1) - start};
+        if (bytes_equal(held, item))
+            return number;
+    }
+    pool->status = append_item(pool, key, item);
+    return pool->status == AF_OK ? VECTOR_COUNT(pool->ends, uint32_t) : 0;
+}
+
+string_ref afi_pool_add_string(afi_pool *pool, const char *text)
+{
+    if (pool->bytes.size == 0)
+        afi_pool_add(pool, (af_bytes){(const uint8_t *)"", 1});
+    if (is_empty(text))
+        return 0;
+    uint32_t number = afi_pool_add(pool, (af_bytes){(const uint8_t *)text, strlen(text) + 1});
+    return item_start(pool, number);
+}
+
+void afi_pool_free(afi_pool *pool)
+{
+    afi_vector_free(&pool->bytes);
+    afi_vector_free(&pool->ends);
+    afi_lookup_free(&pool->numbers);
+}
+
+af_result afi_ids_claim(afi_ids *ids, af_id id)
+{
+    if (afi_lookup_get(&ids->taken, id))
+        return AF_DUPLICATE;
+    return afi_lookup_set(&ids->taken, id, 1);
+}
+
+af_result afi_ids_derive(afi_ids *ids, uint32_t hash, af_id *out)
+{
+    uint32_t ordinal = afi_lookup_get(&ids->ordinals, hash);
+    af_id id;
+    do
+        id = mix(hash + ordinal++ * GOLDEN_RATIO);
+    while (id == 0 || afi_lookup_get(&ids->taken, id));
+    TRY(afi_lookup_set(&ids->ordinals, hash, ordinal));
+    *out = id;
+    return afi_ids_claim(ids, id);
+}
+
+void afi_ids_free(afi_ids *ids)
+{
+    afi_lookup_free(&ids->taken);
+    afi_lookup_free(&ids->ordinals);
+}

@@ -1,0 +1,45 @@
+/* A hash table of 32-bit numbers, and the two things built on it: pools that store equal items
+ * once, and the giving of IDs. Zeroed structs are empty and ready to use. */
+#pragma once
+
+#include "layout.h"
+#include "vector.h"
+
+typedef struct {
+    uint32_t key, value; /* a value of 0 marks a free slot */
+} afi_slot;
+
+typedef struct {
+    afi_slot *slots;
+    uint32_t capacity, count;
+} afi_lookup;
+
+/* 0 if the key is not there. */
+uint32_t afi_lookup_get(const afi_lookup *lookup, uint32_t key);
+/* `value` must not be 0. */
+af_result afi_lookup_set(afi_lookup *lookup, uint32_t key, uint32_t value);
+void afi_lookup_free(afi_lookup *lookup);
+
+typedef struct {
+    afi_vector bytes; /* the items, one after another */
+    afi_vector ends;  /* of uint32_t: where each one ends */
+    afi_lookup numbers;
+    af_result status; /* the first failure */
+} afi_pool;
+
+/* The item's number, from 1 in order of first appearance; 0 on failure. */
+uint32_t afi_pool_add(afi_pool *pool, af_bytes item);
+/* For a pool that becomes STRS, whose first string is always "". */
+string_ref afi_pool_add_string(afi_pool *pool, const char *text);
+void afi_pool_free(afi_pool *pool);
+
+typedef struct {
+    afi_lookup taken;
+    afi_lookup ordinals; /* by a record's hash: how many IDs were tried for it */
+} afi_ids;
+
+/* AF_DUPLICATE if the ID is taken. */
+af_result afi_ids_claim(afi_ids *ids, af_id id);
+/* A free ID made from a record's hash and its ordinal among records with that hash. */
+af_result afi_ids_derive(afi_ids *ids, uint32_t hash, af_id *out);
+void afi_ids_free(afi_ids *ids);
