@@ -1,0 +1,169 @@
+/* Ray against terrain. The quadtree discards whatever the ray passes over or under, and inside a
+ * patch it walks from cell to cell (Amanatides and Woo, 1987). Over one triangle the ray's
+ * clearance is linear, so a hit is a change of sign, and no ray slips between two triangles. */
+#include "ground.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Centimetres. A clearance this small is a touch; it absorbs rounding at the edges of cells. */
+#define TOUCH 1e-6
+/* Centimetres of slack above and below a node, so that a flat one still has a volume. */
+#define NODE_SLACK 1e-2
+
+enum {
+    X,
+    Y,
+    Z,
+    AXES
+};
+
+/* Distances along the ray, in centimetres. */
+typedef struct {
+    double enter, leave;
+} span;
+
+typedef struct {
+    const af_ground *ground;
+    double origin[AXES], step[AXES]; /* x and y in cells, z in centimetres */
+    double inverse[AXES];            /* 1 / step, or 0 where the step is 0 */
+    double limit;                    /* the nearest hit so far, or the ray's end */
+    bool found;
+    afi_facet facet;
+} search;
+
+static double coordinate(const search *ray, int axis, double distance)
+{
+    return ray->origin[axis] + ray->step[axis] * distance;
+}
+
+static bool clip(const search *ray, int axis, double low, double high, span *range)
+{
+    if (ray->inverse[axis] == 0)
+        return ray->origin[axis] >= low && ray->origin[axis] <= high;
+    double a = (low - ray->origin[axis]) * ray->inverse[axis];
+    double b = (high - ray->origin[axis]) * ray->inverse[axis];
+    double enter = a < b ? a : b, leave = a < b ? b : a;
+    range->enter = enter > range->enter ? enter : range->enter;
+    range->leave = leave < range->leave ? leave : range->leave;
+    return range->enter <= range->leave;
+}
+
+static double clearance(const search *ray, afi_facet facet, const uint32_t cell[2], double distance)
+{
+    double u = coordinate(ray, X, distance) - cell[X], v = coordinate(ray, Y, distance) - cell[Y];
+    return coordinate(ray, Z, distance) - (facet.base + facet.per_x * u + facet.per_y * v);
+}
+
+static bool cross_facet(search *ray, const uint32_t cell[2], bool far, span range)
+{
+    afi_facet facet = cell_facet(ray->ground, cell[X], cell[Y], far);
+    double before = clearance(ray, facet, cell, range.enter);
+    double after = clearance(ray, facet, cell, range.leave);
+    if ((before > TOUCH && after > TOUCH) || (before < -TOUCH && after < -TOUCH))
+        return false;
+    double share = fabs(before) <= TOUCH ? 0 : fabs(after) <= TOUCH ? 1 : before / (before - after);
+    ray->limit = range.enter + (range.leave - range.enter) * share;
+    ray->facet = facet;
+    ray->found = true;
+    return true;
+}
+
+static bool cross_cell(search *ray, const uint32_t cell[2], span range)
+{
+    /* u + v - 1, which is 0 on the diagonal. */
+    double start = ray->origin[X] - cell[X] + ray->origin[Y] - cell[Y] - 1;
+    double slope = ray->step[X] + ray->step[Y];
+    double before = start + slope * range.enter, after = start + slope * range.leave;
+    if ((before > 0) == (after > 0))
+        return cross_facet(ray, cell, before > 0, range);
+    double diagonal = range.enter + (range.leave - range.enter) * before / (before - after);
+    return cross_facet(ray, cell, before > 0, (span){range.enter, diagonal}) ||
+           cross_facet(ray, cell, after > 0, (span){diagonal, range.leave});
+}
+
+static double exit_distance(const search *ray, int axis, uint32_t cell)
+{
+    if (ray->inverse[axis] == 0)
+        return DBL_MAX;
+    return (cell + (ray->step[axis] > 0) - ray->origin[axis]) * ray->inverse[axis];
+}
+
+static void walk_patch(search *ray, const uint32_t patch[2], span range)
+{
+    uint32_t cell[2];
+    for (int axis = X; axis <= Y; axis++) {
+        uint32_t first = patch[axis] * AF_PATCH_CELLS;
+        double offset = coordinate(ray, axis, range.enter) - first;
+        cell[axis] = first + (offset >= AF_PATCH_CELLS ? AF_PATCH_CELLS - 1
+                              : offset > 0             ? (uint32_t)offset
+                                                       : 0);
+    }
+    while (cell[X] / AF_PATCH_CELLS == patch[X] && cell[Y] / AF_PATCH_CELLS == patch[Y]) {
+        double exits[2] = {exit_distance(ray, X, cell[X]), exit_distance(ray, Y, cell[Y])};
+        int axis = exits[Y] < exits[X] ? Y : X;
+        double leave = exits[axis] < range.leave ? exits[axis] : range.leave;
+        leave = leave > range.enter ? leave : range.enter;
+        if (cross_cell(ray, cell, (span){range.enter, leave}) || leave >= range.leave)
+            return;
+        range.enter = leave;
+        cell[axis] += ray->step[axis] > 0 ? 1 : UINT32_MAX;
+    }
+}
+
+static void visit(search *ray, uint32_t depth, uint32_t x, uint32_t y)
+{
+    const af_quadtree_level *level = &ray->ground->levels[depth];
+    if (x >= level->width || y >= level->height)
+        return;
+    af_height_range node = level->nodes[y * level->width + x];
+    double scale = ray->ground->arrays.height_scale;
+    double low = scale * (scale < 0 ? node.max : node.min);
+    double high = scale * (scale < 0 ? node.min : node.max);
+    double side = (uint32_t)AF_PATCH_CELLS << depth;
+    span range = {0, ray->limit};
+    if (node.min > node.max || !clip(ray, X, x * side, (x + 1) * side, &range) ||
+        !clip(ray, Y, y * side, (y + 1) * side, &range) ||
+        !clip(ray, Z, low - NODE_SLACK, high + NODE_SLACK, &range))
+        return;
+    if (depth == 0) {
+        walk_patch(ray, (const uint32_t[]){x, y}, range);
+        return;
+    }
+    /* Near children first: once one is hit, the limit discards the others. */
+    uint32_t nearest = (ray->step[X] < 0 ? 1u : 0u) | (ray->step[Y] < 0 ? 2u : 0u);
+    for (uint32_t i = 0; i < 4; i++)
+        visit(ray, depth - 1, 2 * x + ((i ^ nearest) & 1), 2 * y + ((i ^ nearest) >> 1));
+}
+
+af_result af_ground_pick(const af_ground *ground, const af_ray *ray, af_hit *out)
+{
+    const double origin[AXES] = {ray->origin.x, ray->origin.y, ray->origin.z};
+    const double direction[AXES] = {ray->direction.x, ray->direction.y, ray->direction.z};
+    const double units[AXES] = {AF_CELL_UNITS, AF_CELL_UNITS, 1};
+    double length = sqrt(direction[X] * direction[X] + direction[Y] * direction[Y] +
+                         direction[Z] * direction[Z]);
+    if (!(length > 0 && length <= DBL_MAX && ray->max_distance >= 0) ||
+        !(fabs(origin[X] + origin[Y] + origin[Z]) <= DBL_MAX))
+        return AF_INVALID_ARGUMENT;
+    if (!(fabsf(ground->arrays.height_scale) <= FLT_MAX))
+        return AF_ABSENT;
+
+    search state = {.ground = ground, .limit = ray->max_distance > 0 ? ray->max_distance : FLT_MAX};
+    for (int axis = X; axis < AXES; axis++) {
+        state.origin[axis] = origin[axis] / units[axis];
+        state.step[axis] = direction[axis] / length / units[axis];
+        state.inverse[axis] = state.step[axis] == 0 ? 0 : 1 / state.step[axis];
+    }
+    visit(&state, ground->depth - 1, 0, 0);
+    if (!state.found)
+        return AF_ABSENT;
+    *out = (af_hit){
+        .position = {(float)(coordinate(&state, X, state.limit) * AF_CELL_UNITS),
+                     (float)(coordinate(&state, Y, state.limit) * AF_CELL_UNITS),
+                     (float)coordinate(&state, Z, state.limit)},
+        .normal = afi_facet_normal(state.facet),
+        .distance = (float)state.limit,
+    };
+    return AF_OK;
+}
