@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/new_file.h"
+#include "legacy_importers/sources/limits.h"
 
 #include <ashenfall.h>
 #include <stdlib.h>
@@ -70,6 +71,8 @@ bool pack_writer_add_stored(struct pack_writer *writer, const char *name, struct
 {
     static const uint8_t zeros[AF_PACK_SLOT_BYTES];
     af_pack_entry entry = {0};
+    if (stored.size > PACK_MAX_DATA_BYTES)
+        return refused(writer, name, AF_PACK_FULL, &entry, error);
     af_result result = af_pack_writer_add(writer->layout, name, stored.size,
                                           af_crc32(0, stored.data, stored.size), &entry);
     if (result != AF_OK)
