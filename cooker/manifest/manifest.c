@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define MAX_MANIFEST_BYTES (UINT64_C(4) << 20)
+#define WORLD_DOCUMENT "world.ashenfallworld"
 
 struct loading {
     struct manifest *manifest;
@@ -161,9 +162,36 @@ static bool check_folder(const struct loading *loading, const char *key, const c
                      "the %s folder, %s, is a file; choose another path", key, path);
 }
 
+static bool is_missing(const struct manifest_source *source)
+{
+    return source->path && disk_stat(source->path).kind == DISK_MISSING;
+}
+
+/* The world is migrated last. After that the legacy files are deleted, and git removes a folder
+ * with its last file. */
+static void drop_retired_sources(struct manifest *manifest)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < manifest->clients.count; i++)
+        if (!is_missing(&manifest->clients.items[i]))
+            manifest->clients.items[kept++] = manifest->clients.items[i];
+    manifest->clients.count = kept;
+    if (is_missing(&manifest->server))
+        manifest->server = (struct manifest_source){0};
+}
+
+static bool is_migrated(struct manifest *manifest)
+{
+    const char *documents = manifest->documents.path;
+    return documents &&
+           disk_stat(path_join(&manifest->arena, documents, WORLD_DOCUMENT)).kind == DISK_FILE;
+}
+
 static bool check_disk(const struct loading *loading)
 {
-    const struct manifest *manifest = loading->manifest;
+    struct manifest *manifest = loading->manifest;
+    if (is_migrated(manifest))
+        drop_retired_sources(manifest);
     for (size_t i = 0; i < manifest->clients.count; i++)
         if (!check_exists(loading, client_node(loading, i), manifest->clients.items[i].path))
             return false;

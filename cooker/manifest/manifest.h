@@ -94,9 +94,10 @@ struct manifest {
 const char *manifest_locate(struct arena *arena, const char *folder);
 
 /* Reads `path`: a manifest, a folder with a cook.json, or NULL for the nearest one from the current
- * folder. Every source must exist. `out_override`, unless NULL, replaces "out" and is relative to
- * the current folder. A message is whole ("cook.json:7: maps.a1.colision: unknown key; …"), and
- * calls for exit status 2. After a failure there is nothing to free. */
+ * folder. Every source must exist, until the world is among the documents; from then on a missing
+ * one is left out. `out_override`, unless NULL, replaces "out" and is relative to the current
+ * folder. A message is whole ("cook.json:7: maps.a1.colision: unknown key; …"), and calls for exit
+ * status 2. After a failure there is nothing to free. */
 bool manifest_load(struct manifest *manifest, const char *path, const char *out_override,
                    struct error *error);
 /* The same for text that is taken to be at `path`, without asking that its sources exist. */

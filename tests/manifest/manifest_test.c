@@ -216,3 +216,18 @@ Test(manifest, sources_must_exist_but_documents_may_come_later)
         strstr(load_failure("{\"version\": 1, \"client\": \"Client\", \"out\": \"cook.json\"}"),
                "is a file"));
 }
+
+Test(manifest, deleted_sources_are_skipped_once_the_world_is_migrated)
+{
+    write_text("kept/file", "");
+    write_text("m/a.ashenfallmap", "");
+    cr_assert(strstr(load_failure("{\"version\": 1, \"client\": [\"gone\", \"kept\"], "
+                                  "\"server\": \"gone\", \"documents\": \"m\"}"),
+                     "does not exist"));
+    write_text("m/world.ashenfallworld", "");
+    struct manifest manifest;
+    cr_assert(manifest_load(&manifest, scratch("cook.json"), NULL, NULL));
+    cr_assert(manifest.clients.count == 1 && !manifest.server.path);
+    cr_assert_str_eq(manifest.clients.items[0].label, "kept");
+    manifest_free(&manifest);
+}
