@@ -3,16 +3,17 @@
 #include <locale.h>
 #include <pthread.h>
 
-static locale_t utf8;
+static locale_t utf8, plain;
 
-static void make_locale(void)
+static void make_locales(void)
 {
     utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    plain = newlocale(LC_CTYPE_MASK, "C", (locale_t)0);
 }
 
 void thread_locale_use_utf8(bool on)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_locale);
-    uselocale(on && utf8 ? utf8 : LC_GLOBAL_LOCALE);
+    pthread_once(&once, make_locales);
+    uselocale(on && utf8 ? utf8 : plain);
 }

@@ -3,6 +3,6 @@
 
 #include <stdbool.h>
 
-/* Makes that encoding UTF-8 on the calling thread, or puts it back. The user's locale plays no
- * part either way. */
+/* Makes that encoding UTF-8 on the calling thread, or the C locale's again. The user's locale plays
+ * no part either way. */
 void thread_locale_use_utf8(bool on);

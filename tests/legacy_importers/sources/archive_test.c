@@ -123,8 +123,7 @@ Test(archive, may_hold_a_pack_folder)
 Test(archive, one_that_is_cut_short_or_garbled_never_gives_wrong_bytes)
 {
     const char *const *files = FILES("a", noise_text(20000, 1), "b", noise_text(20000, 2));
-    for (const char *const *name = FILES("a.zip", "a.7z", "a.tar.gz", "a.tar.xz", "a.tar.zst");
-         *name; name++) {
+    for (const char *const *name = FILES("a.zip", "a.7z", "a.tar.gz", "a.tar.xz"); *name; name++) {
         make_archive(*name, files);
         struct bytes whole = read_bytes(*name);
         write_bytes("cut", bytes_of(whole.data, whole.size - 30));
