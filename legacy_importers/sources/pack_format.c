@@ -120,7 +120,7 @@ static const char *dialect_of(uint8_t type)
         [3] = "of type 3 (Panama), with a key that only the game's server holds",
         [4] = "of type 4 (hybrid), with a key that only the game's server holds",
         [5] = "of type 5 (hybrid), with a key and data that only the game's server holds",
-        [6] = "of type 6, " SNAPPY_DIALECT,
+        [6] = SNAPPY_DIALECT,
     };
     return type < COUNT_OF(dialects) ? dialects[type] : "of an unknown entry type";
 }
