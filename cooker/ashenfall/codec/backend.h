@@ -5,7 +5,7 @@
 #include <ashenfall.h>
 
 /* Raise this with any change that makes the encoder give other bytes. */
-#define ENCODER_NAME "ashenfall-1"
+#define ENCODER_NAME "ashenfall-2"
 
 typedef struct afi_deflater afi_deflater;
 

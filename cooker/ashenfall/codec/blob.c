@@ -17,9 +17,9 @@ static const struct {
 } filters[FILTER_COUNT] = {
     [FILTER_PLAIN] = {CODEC_DEFLATE, plain_encode, plain_decode},
     [FILTER_RUNS] = {CODEC_DEFLATE, afi_runs_encode, afi_runs_decode},
-    [FILTER_QUADS] = {CODEC_DEFLATE, plain_encode, plain_decode},
-    [FILTER_GRADIENT] = {CODEC_DEFLATE, plain_encode, plain_decode},
-    [FILTER_DXT1] = {CODEC_DEFLATE, plain_encode, plain_decode},
+    [FILTER_QUADS] = {CODEC_DEFLATE, afi_quads_encode, afi_quads_decode},
+    [FILTER_GRADIENT] = {CODEC_DEFLATE, afi_gradient_encode, afi_gradient_decode},
+    [FILTER_DXT1] = {CODEC_DEFLATE_AND_RANGE, afi_dxt1_encode, afi_dxt1_decode},
 };
 
 /* The filters to try on each layer, in order; FILTER_PLAIN, which suits anything, ends a list. */
@@ -28,11 +28,11 @@ static const struct {
     uint8_t row_shift;
     uint8_t summary_size;
 } layers[] = {
-    [AF_LAYER_HEIGHT] = {{FILTER_PLAIN}, 0, sizeof(af_height_range)},
-    [AF_LAYER_TILE] = {{FILTER_RUNS}, 8, 0},
-    [AF_LAYER_ATTR] = {{FILTER_RUNS}, 8, 0},
+    [AF_LAYER_HEIGHT] = {{FILTER_GRADIENT}, 0, sizeof(af_height_range)},
+    [AF_LAYER_TILE] = {{FILTER_RUNS, FILTER_QUADS}, 8, 0},
+    [AF_LAYER_ATTR] = {{FILTER_RUNS, FILTER_QUADS}, 8, 0},
     [AF_LAYER_WATER] = {{FILTER_RUNS}, 7, 0},
-    [AF_LAYER_MINIMAP] = {{FILTER_PLAIN}, 0, 0},
+    [AF_LAYER_MINIMAP] = {{FILTER_DXT1}, 0, 0},
     [AF_LAYER_SHADOW_DDS] = {{FILTER_PLAIN}, 0, 0},
     [AF_LAYER_SHADOW_RAW] = {{FILTER_RUNS}, 9, 0},
     [AF_LAYER_SERVER] = {{FILTER_RUNS}, 0, sizeof(disk_server_summary)},
@@ -96,6 +96,7 @@ af_result afi_encode_raster(af_encoder *encoder, af_layer layer, afi_raster rast
                             af_bytes summary, af_bytes *blob)
 {
     afi_vector *out = &encoder->blob;
+    out->failed = false;
     disk_blob header = {
         .size = (uint32_t)raster.bytes.size,
         .content_crc = af_crc32(0, raster.bytes.data, raster.bytes.size),

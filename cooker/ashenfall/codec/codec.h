@@ -5,9 +5,8 @@
 #include "backend.h"
 
 typedef enum {
-    CODEC_NONE = 0,
     CODEC_DEFLATE = 1,
-    CODEC_RANGE = 2
+    CODEC_DEFLATE_AND_RANGE = 2
 } codec_id;
 
 typedef enum {
@@ -49,7 +48,7 @@ afi_filter_decode afi_runs_decode, afi_quads_decode, afi_gradient_decode, afi_dx
 /* `size` bytes of the encoder's scratch space, aligned for any type. NULL on failure. */
 void *afi_scratch(af_encoder *encoder, size_t size);
 
-/* Streams: bytes under DEFLATE, or as they are if that is no longer. */
+/* Streams: bytes under DEFLATE, or as they are if that saves too little to be worth inflating. */
 af_result afi_put_stream(af_encoder *encoder, af_bytes bytes);
 af_result afi_take_stream(af_bytes *in, uint8_t *out, size_t size);
 

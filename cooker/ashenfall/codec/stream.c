@@ -1,5 +1,9 @@
 #include "codec.h"
 
+enum {
+    LEAST_SAVING = 8 /* one part in this many */
+};
+
 af_result afi_append_varint(afi_vector *vector, size_t value)
 {
     uint8_t bytes[MAX_VARINT_BYTES];
@@ -15,7 +19,7 @@ af_result afi_put_stream(af_encoder *encoder, af_bytes bytes)
         return AF_NO_MEMORY;
     af_bytes stored = {start + MAX_VARINT_BYTES, 0};
     if (bytes.size > 1) {
-        stored.size = bytes.size - 1;
+        stored.size = bytes.size - 1 - bytes.size / LEAST_SAVING;
         TRY(afi_deflate(encoder->deflater, bytes, start + MAX_VARINT_BYTES, &stored.size));
     }
     if (stored.size == 0)
