@@ -1,8 +1,8 @@
 #include "manifest/json_scan.h"
 
 #include "base/buffer.h"
+#include "base/encoding.h"
 #include "base/text.h"
-#include "base/utf16.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 #define WORD_ENDS " \t\r\n,:[]{}\"/"

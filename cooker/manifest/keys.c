@@ -1,10 +1,10 @@
 #include "manifest/keys.h"
 
+#include "base/encoding.h"
 #include "base/path.h"
 #include "base/table.h"
 #include "base/text.h"
 
-#include <iconv.h>
 #include <inttypes.h>
 
 #define DEFAULT_OUT "out"
@@ -350,12 +350,10 @@ READER(read_encoding)
     const char **name = target;
     if (!json_read_text(reader, node, "an encoding such as \"CP1254\"", name))
         return false;
-    iconv_t converter = iconv_open("UTF-8", *name);
-    if ((intptr_t)converter == -1)
+    if (!encoding_is_known(*name))
         return JSON_FAIL(reader, node,
                          "unknown encoding \"%s\"; use a name from `iconv -l`, such as \"CP1254\"",
                          *name);
-    iconv_close(converter);
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "legacy_importers/formats/mobs.h"
 
+#include "base/encoding.h"
 #include "base/text.h"
-#include "legacy_importers/formats/encoding.h"
 #include "legacy_importers/formats/numbers.h"
 #include "legacy_importers/formats/reader.h"
 

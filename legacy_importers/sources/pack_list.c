@@ -1,7 +1,7 @@
 #include "legacy_importers/sources/pack_list.h"
 
+#include "base/encoding.h"
 #include "base/text.h"
-#include "base/utf16.h"
 
 struct lines {
     const char *at, *end;

@@ -1,4 +1,4 @@
-/* Turning text in a legacy code page into UTF-8, for people to read. */
+/* Turning UTF-16, or text in a legacy code page, into UTF-8. */
 #pragma once
 
 #include "base/arena.h"
@@ -20,3 +20,7 @@ struct bytes encoding_to_utf8(struct arena *arena, struct bytes text, const char
 /* "UTF-16LE" or "UTF-16BE" if `text` starts with that byte order mark, or with two ASCII characters
  * in that form. Otherwise NULL. */
 const char *encoding_utf16(struct bytes text);
+
+/* Text that an editor may have saved as "Unicode": without its byte order mark, and as UTF-8 if it
+ * was sound UTF-16. Other bytes stay as they are. A NUL follows the result. */
+struct bytes utf8_from_saved(struct arena *arena, struct bytes text);

@@ -1,4 +1,4 @@
-#include "legacy_importers/formats/encoding.h"
+#include "base/encoding.h"
 
 #include "base/buffer.h"
 #include "base/text.h"
@@ -151,4 +151,16 @@ const char *encoding_guess(struct bytes text, const char *path)
         return "CP949";
     const char *named = path ? encoding_named_by(path) : NULL;
     return named ? named : "CP1252";
+}
+
+struct bytes utf8_from_saved(struct arena *arena, struct bytes text)
+{
+    const char *utf16 = encoding_utf16(text);
+    size_t replaced = 0;
+    struct bytes result = utf16 ? encoding_to_utf8(arena, text, utf16, &replaced) : text;
+    if (!utf16 || replaced > 0)
+        result = arena_copy(arena, text);
+    while (text_starts_with((const char *)result.data, UTF8_MARK))
+        result = bytes_of(result.data + strlen(UTF8_MARK), result.size - strlen(UTF8_MARK));
+    return result;
 }
