@@ -3,10 +3,7 @@
  * for itself alone: an alias is compared without its parent, resolved or not. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/error.h"
-
-#include <ashenfall.h>
+#include "workflow/describe.h"
 
 enum change_action {
     CHANGE_ADDED,
@@ -18,13 +15,6 @@ enum change_action {
 
 /* "added", "removed", "moved", "changed" or "reordered". */
 const char *change_action_name(enum change_action action);
-
-/* A kind of content. */
-struct topic {
-    const char *name;       /* stable, for programs: "objects", "heights" */
-    const char *one, *many; /* "object", "objects"; `one` is NULL for what is counted in chunks */
-    bool ordered;           /* the order of its entries is content too */
-};
 
 struct change {
     const struct topic *topic;
