@@ -91,8 +91,9 @@ struct render_camera camera_overview(const af_ground *ground, af_size size)
     struct wedge sides = wedge_for(size.width, lens.focal);
     struct wedge top_and_bottom = wedge_for(size.height, lens.focal);
     float scale = af_ground_describe(ground)->height_scale;
-    af_quadtree_level leaves;
+    af_quadtree_level leaves, root;
     af_ground_quadtree_level(ground, 0, &leaves);
+    af_ground_quadtree_level(ground, af_ground_quadtree_depth(ground) - 1, &root);
 
     for (uint32_t i = 0; i < leaves.width * leaves.height; i++) {
         af_height_range range = leaves.nodes[i];
@@ -100,7 +101,7 @@ struct render_camera camera_overview(const af_ground *ground, af_size size)
             uint32_t x = i % leaves.width + (corner & 1), y = i / leaves.width + (corner >> 1 & 1);
             af_vec3 view =
                 to_view(&lens, (af_vec3){(float)(x * LEAF_UNITS), (float)(y * LEAF_UNITS),
-                                         scale * (corner & 4 ? range.max : range.min)});
+                                         scale * (corner & 4 ? range.max : root.nodes->min)});
             wedge_include(&sides, view.x, view.z);
             wedge_include(&top_and_bottom, view.y, view.z);
         }

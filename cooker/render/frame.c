@@ -12,7 +12,7 @@ static const float MORPH_SHARE = 0.25f; /* of each level's range */
 static const float MORPH_END = 0.999f;
 
 /* The air thins with the camera's height, or an overview would be all haze. */
-static const float HAZE_DISTANCE = 260000;
+static const float HAZE_DISTANCE = 600000;
 static const float HAZE_THINNING = 60;
 
 static const VkImageLayout FOR_DRAWING = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;

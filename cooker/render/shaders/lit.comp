@@ -161,7 +161,8 @@ vec3 ripple_normal(vec2 point, float pixel_size)
 {
     vec2 waves = point / 260.0;
     vec2 slope = vec2(value_noise(waves), value_noise(waves * 1.3 + 17.0)) - 0.5;
-    return normalize(vec3(slope * 0.14 / (1.0 + pixel_size / 50.0), 1.0));
+    float blur = pixel_size / 45.0;
+    return normalize(vec3(slope * 0.14 / (1.0 + blur * blur), 1.0));
 }
 
 vec3 under_water(vec3 bed, float submerged, float sun)

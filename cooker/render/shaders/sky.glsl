@@ -2,9 +2,9 @@
 
 const vec3 TO_SUN = normalize(vec3(-0.80, 0.22, 0.50)); // afternoon, in the west-south-west
 const vec3 SUNLIGHT = vec3(1.95, 1.72, 1.36);
-const vec3 SKYLIGHT = vec3(0.42, 0.53, 0.74);
-const vec3 ZENITH = vec3(0.07, 0.22, 0.62);
-const vec3 HORIZON = vec3(0.66, 0.78, 0.92);
+const vec3 SKYLIGHT = vec3(0.36, 0.46, 0.68);
+const vec3 ZENITH = vec3(0.09, 0.27, 0.80);
+const vec3 HORIZON = vec3(0.70, 0.90, 1.20);
 const vec3 NADIR = vec3(0.035, 0.065, 0.12);
 
 float lattice(vec2 point)
@@ -27,7 +27,7 @@ vec3 haze_colour(vec3 direction)
 {
     float glow = max(dot(direction, TO_SUN), 0.0);
     glow *= glow;
-    return HORIZON + vec3(0.45, 0.27, 0.0) * glow * glow;
+    return HORIZON + vec3(0.8, 0.45, 0.0) * glow * glow;
 }
 
 float cloud_cover(vec3 direction)
@@ -42,7 +42,7 @@ vec3 sky_colour(vec3 direction)
 {
     vec3 colour = mix(direction.z > 0.0 ? ZENITH : NADIR, haze_colour(direction),
                       exp(-4.5 * abs(direction.z)));
-    colour = mix(colour, vec3(1.15, 1.12, 1.08), 0.85 * cloud_cover(direction));
+    colour = mix(colour, vec3(1.7, 1.65, 1.6), 0.85 * cloud_cover(direction));
     return colour + SUNLIGHT * 4.0 * exp(2500.0 * (dot(direction, TO_SUN) - 1.0));
 }
 
@@ -53,8 +53,9 @@ vec3 through_haze(vec3 colour, vec3 direction, float travelled)
     return mix(haze_colour(direction), colour, clear);
 }
 
-// A soft shoulder for highlights, and a gamma of 2.
+// A soft shoulder for highlights, a gamma of 2, and a little contrast.
 vec3 to_display(vec3 colour)
 {
-    return sqrt(1.0 - exp(-1.25 * max(colour, 0.0)));
+    vec3 encoded = sqrt(1.0 - exp(-1.15 * max(colour, 0.0)));
+    return mix(encoded, smoothstep(0.0, 1.0, encoded), 0.35);
 }
