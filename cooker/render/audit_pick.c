@@ -12,6 +12,7 @@ static const float TOLERANCE_SHARE = 2e-4f; /* of the distance */
 /* The rasteriser moves vertices onto a grid, of at least 16 steps a pixel. At a skyline or a
  * grazing angle, that much changes depth a lot. */
 static const float SNAP_PIXELS = 1.0f / 16;
+static const float MAX_OVERSHOOT_SHARE = 0.02f;
 
 /* Distances along the camera's axis; one beyond the frame's reach counts as the reach. */
 struct span {
@@ -44,7 +45,9 @@ static struct span span_around(const struct audit *audit, float x, float y, floa
             span = (struct span){fminf(span.nearest, distance), fmaxf(span.farthest, distance)};
         }
     }
-    return span;
+    /* A sliver thinner than the grid has its depth extrapolated a little past its own ends. */
+    float overshoot = fminf(span.farthest - span.nearest, MAX_OVERSHOOT_SHARE * span.nearest);
+    return (struct span){span.nearest - overshoot, span.farthest + overshoot};
 }
 
 static void examine(const struct audit *audit, uint32_t column, uint32_t row, float reach,

@@ -15,6 +15,21 @@ static const struct library_symbol FUNCTIONS[] = {
 #undef LIST_FUNCTION
 };
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* These never free some of their own state. The validation layer reports our Vulkan leaks. */
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libvulkan_\nleak:libLLVM\nleak:libVkLayer_\n";
+}
+
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+#endif
+
 const char *gpu_result_text(VkResult result)
 {
     static const struct {
@@ -110,6 +125,9 @@ void gpu_destroy_instance(struct render_device *device)
 {
     if (device->messenger)
         device->destroy_messenger(device->instance, device->messenger, NULL);
+        /* This unloads the driver, and LeakSanitizer could then not tell whose its leaks are. */
+#ifndef __SANITIZE_ADDRESS__
     if (device->instance)
         device->vk.DestroyInstance(device->instance, NULL);
+#endif
 }

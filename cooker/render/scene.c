@@ -11,6 +11,9 @@ enum {
     FAULTY_PATCH_CAPACITY = 2,
 };
 
+/* Peaks of 65 km, where a float still tells centimetres apart. */
+static const float MAX_HEIGHT_SCALE = 100;
+
 bool render_has_ground(const af_map *map)
 {
     af_size size = af_map_size(map);
@@ -210,6 +213,15 @@ static bool fits(const struct render_device *device, af_size chunks, af_size pic
     return true;
 }
 
+static bool heights_fit(const af_ground *ground, struct error *error)
+{
+    float scale = af_ground_describe(ground)->height_scale;
+    return fabsf(scale) <= MAX_HEIGHT_SCALE || FAIL(error,
+                                                    "its HeightScale is %g, and above %g depth "
+                                                    "loses its precision; the usual scale is 0.5",
+                                                    scale, MAX_HEIGHT_SCALE);
+}
+
 static enum render_load load(struct render_scene *scene, struct error *error)
 {
     af_result decoded = render_has_ground(scene->info.map)
@@ -220,6 +232,8 @@ static enum render_load load(struct render_scene *scene, struct error *error)
         return decoded == AF_NO_MEMORY ? RENDER_TOO_LARGE : RENDER_LOAD_FAILED;
     }
     scene->info.ground = scene->ground;
+    if (!heights_fit(scene->ground, error))
+        return RENDER_TOO_LARGE;
 
     size_t picture_bytes = area_of(scene->info.size) * sizeof(struct rgba);
     scene->transfer = job_host_buffer(
