@@ -21,6 +21,11 @@ else()
     set(math_library m)
 endif()
 
+# At -O2, GCC leaves the loops that change an item's width scalar.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set_source_files_properties(codec/overlay.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+endif()
+
 if(ASHENFALL_LIBDEFLATE)
     list(APPEND sources codec/backend_libdeflate.c)
     find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)

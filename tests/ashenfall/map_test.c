@@ -5,12 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_section(const af_map *map, const char *tag)
-{
-    af_section section;
-    return af_container_find(af_map_container(map), tag, &section) == AF_OK;
-}
-
 static bool holds_text(af_bytes file, const char *text)
 {
     return memmem(file.data, file.size, text, strlen(text)) != NULL;

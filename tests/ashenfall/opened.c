@@ -40,3 +40,23 @@ bool same_bytes(af_bytes a, af_bytes b)
 {
     return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
+
+bool has_section(const af_map *map, const char *tag)
+{
+    af_section section;
+    return af_container_find(af_map_container(map), tag, &section) == AF_OK;
+}
+
+af_document *document_of(af_bytes file)
+{
+    af_document *document;
+    OK(af_document_open_memory(file.data, file.size, NULL, &document));
+    return hold(document);
+}
+
+af_bytes written(af_document *document)
+{
+    af_buffer file;
+    OK(af_document_write(document, &file));
+    return kept(file);
+}

@@ -17,3 +17,7 @@ af_map *opened(af_bytes file);
 af_map *opened_fixture(void);
 af_ground *ground_of(const af_map *map);
 bool same_bytes(af_bytes a, af_bytes b);
+bool has_section(const af_map *map, const char *tag);
+
+af_document *document_of(af_bytes file);
+af_bytes written(af_document *document);

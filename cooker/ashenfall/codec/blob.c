@@ -119,18 +119,6 @@ af_result afi_encode_raster(af_encoder *encoder, af_layer layer, afi_raster rast
     return AF_OK;
 }
 
-af_height_range afi_height_range(const void *heights, size_t count)
-{
-    af_height_range range = {UINT16_MAX, 0};
-    for (size_t i = 0; i < count; i++) {
-        uint16_t height;
-        memcpy(&height, (const uint8_t *)heights + i * sizeof height, sizeof height);
-        range.min = height < range.min ? height : range.min;
-        range.max = height > range.max ? height : range.max;
-    }
-    return range;
-}
-
 af_result af_encode(af_encoder *encoder, af_layer layer, const void *raw, size_t size,
                     af_bytes *blob)
 {
@@ -140,7 +128,7 @@ af_result af_encode(af_encoder *encoder, af_layer layer, const void *raw, size_t
         return layer >= AF_LAYER_MINIMAP ? AF_TOO_LARGE : AF_INVALID_ARGUMENT;
     af_height_range range = {0};
     if (layer == AF_LAYER_HEIGHT)
-        range = afi_height_range(raw, size / sizeof(uint16_t));
+        range = afi_height_range(raw);
     afi_raster raster = {{raw, size}, layers[layer].row_shift};
     af_bytes summary = {(const uint8_t *)&range, layers[layer].summary_size};
     return afi_encode_raster(encoder, layer, raster, summary, blob);

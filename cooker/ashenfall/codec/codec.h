@@ -95,7 +95,8 @@ af_result afi_blob_read(af_bytes blob, af_layer layer, void *out, size_t capacit
 /* The same into a new buffer. */
 af_result afi_blob_read_new(af_bytes blob, af_layer layer, af_buffer *out);
 
-af_height_range afi_height_range(const void *heights, size_t count);
+/* Of an af_heights at any alignment. */
+af_height_range afi_height_range(const void *heights);
 
 /* A server block's overrides decode to an overlay: nothing; one byte for each 2x2 cells; one for
  * each cell; or a mask plane and four byte planes. */

@@ -39,7 +39,7 @@ typedef struct {
 static int magnitude_class(int value)
 {
     value = abs(value);
-    return value < 3 ? value : value < 5 ? 3 : value < 9 ? 4 : 5;
+    return (value > 0) + (value > 1) + (value > 2) + (value > 4) + (value > 8);
 }
 
 static int sign_class(int value)

@@ -26,6 +26,11 @@ static uint16_t zigzag(int difference)
     return (uint16_t)(value << 1 ^ -(value >> 15));
 }
 
+static uint16_t unzigzag(uint16_t value)
+{
+    return (uint16_t)(value >> 1 ^ -(value & 1));
+}
+
 static void predict(const uint8_t *heights, workspace *work)
 {
     uint16_t above[SIDE], row[SIDE];
@@ -85,26 +90,31 @@ af_result afi_gradient_encode(af_encoder *encoder, afi_raster raster)
     return afi_put_stream(encoder, (af_bytes){work->packed, packed_size});
 }
 
-/* Spreads four fields of `width` bits over four 16-bit lanes, and undoes their zigzag. */
-static inline void spread(uint64_t fields, unsigned width, uint16_t *out)
+/* Spreads four fields of `width` bits over four 16-bit lanes. */
+static inline uint64_t spread(uint64_t fields, unsigned width)
 {
-    const uint64_t lane_ones = 0x0001000100010001u;
     uint64_t pair_mask = ((uint64_t)1 << 2 * width) - 1;
     uint64_t field_mask = (((uint64_t)1 << width) - 1) * 0x100000001u;
     uint64_t pairs = (fields & pair_mask) | (fields >> 2 * width & pair_mask) << 32;
-    uint64_t lanes = (pairs & field_mask) | (pairs >> width & field_mask) << 16;
-    lanes = (lanes >> 1 & lane_ones * 0x7FFF) ^ (lanes & lane_ones) * 0xFFFF;
-    memcpy(out, &lanes, sizeof lanes);
+    return (pairs & field_mask) | (pairs >> width & field_mask) << 16;
 }
 
 static void unpack(workspace *work)
 {
     const uint8_t *in = work->packed;
-    for (size_t group = 0; group < GROUPS; group++) {
-        unsigned width = work->widths[group];
-        spread(load_u64(in), width, group_row(work, group, 0));
-        spread(load_u64(in + width / 2) >> width % 2 * 4, width, group_row(work, group, 1));
-        in += width;
+    const uint8_t *widths = work->widths;
+    for (int y = 0; y < ROWS; y += 2) {
+        for (int x = 0; x < COLUMNS; x += LANES) {
+            unsigned width = *widths++;
+            /* Both rows take the same shifts, so compilers spread them as one SIMD word. */
+            const uint64_t fields[2] = {load_u64(in), load_u64(in + width / 2) >> width % 2 * 4};
+            uint64_t lanes[2];
+            for (int half = 0; half < 2; half++)
+                lanes[half] = spread(fields[half], width);
+            memcpy(&work->residuals[y][x], &lanes[0], sizeof lanes[0]);
+            memcpy(&work->residuals[y + 1][x], &lanes[1], sizeof lanes[1]);
+            in += width;
+        }
     }
 }
 
@@ -116,8 +126,9 @@ static void integrate(const workspace *work, uint16_t corner, uint8_t *out)
     for (size_t y = 0; y < SIDE; y++) {
         const uint16_t *residuals = work->residuals[y ? y + 1 : 0];
         for (int x = 0; x < COLUMNS; x++)
-            slopes[x] = (uint16_t)(slopes[x] + residuals[x]);
-        uint16_t height = row[0] = (uint16_t)(row[0] + (y ? work->residuals[1][y - 1] : 0));
+            slopes[x] = (uint16_t)(slopes[x] + unzigzag(residuals[x]));
+        uint16_t height = row[0] =
+            (uint16_t)(row[0] + (y ? unzigzag(work->residuals[1][y - 1]) : 0));
         for (int x = 0; x < COLUMNS; x += LANES) {
             /* Unrolled, because the loop would otherwise cost more than its sums. */
             row[x + 1] = height = (uint16_t)(height + slopes[x]);
@@ -158,4 +169,20 @@ af_result afi_gradient_decode(af_bytes *in, afi_target out)
     af_result result = work ? decode(in, work, out.data) : AF_NO_MEMORY;
     free(work);
     return result;
+}
+
+af_height_range afi_height_range(const void *heights)
+{
+    /* All but the first are a whole number of SIMD words. */
+    uint16_t values[COLUMNS], min, max;
+    memcpy(&min, heights, sizeof min);
+    max = min;
+    for (size_t offset = sizeof min; offset < sizeof(af_heights); offset += sizeof values) {
+        memcpy(values, (const uint8_t *)heights + offset, sizeof values);
+        for (int i = 0; i < COLUMNS; i++) {
+            min = values[i] < min ? values[i] : min;
+            max = values[i] > max ? values[i] : max;
+        }
+    }
+    return (af_height_range){min, max};
 }

@@ -46,11 +46,11 @@ static bool narrow_row(const uint32_t *restrict cells, const uint8_t *restrict d
     }
     uint8_t differing = 0, gameplay = 0, clashes = 0;
     for (int i = 0; i < ROW; i++) {
-        uint8_t change = values[i] ^ derived[i];
+        uint8_t value = values[i], change = value ^ derived[i];
         differing = (uint8_t)(differing + (change != 0));
         gameplay = (uint8_t)(gameplay + ((uint8_t)(change & AF_ATTR_GAMEPLAY_BITS) != 0));
-        clashes |= (uint8_t)(values[i] == OVERLAY_CLEAR);
-        out[i] = change ? values[i] : (uint8_t)OVERLAY_CLEAR;
+        clashes = (uint8_t)(clashes + (value == OVERLAY_CLEAR));
+        out[i] = change ? value : (uint8_t)OVERLAY_CLEAR;
     }
     summary->override_cells += differing;
     summary->gameplay_cells += gameplay;
@@ -96,12 +96,13 @@ static inline bool write_rows(row_writer *write, const af_sectree *const *sectre
 
 static bool halve_row(const uint8_t *restrict fine, uint8_t *restrict coarse)
 {
-    uint8_t uneven = 0;
+    uint16_t pairs[AF_CHUNK_TILES], uneven = 0;
+    memcpy(pairs, fine, sizeof pairs);
     for (int i = 0; i < AF_CHUNK_TILES; i++) {
-        uneven |= fine[2 * i] ^ fine[2 * i + 1];
-        coarse[i] = fine[2 * i];
+        uneven |= (uint16_t)(pairs[i] ^ pairs[i] << 8);
+        coarse[i] = (uint8_t)pairs[i];
     }
-    return !uneven;
+    return uneven >> 8 == 0;
 }
 
 /* Fails unless the fine overlay is uniform in every 2x2 cells. */
@@ -143,8 +144,10 @@ af_result af_encode_server_block(af_encoder *encoder, const af_sectree *const se
 
 static void apply_narrow(const uint8_t *restrict overrides, uint8_t *restrict values)
 {
-    for (int i = 0; i < ROW; i++)
-        values[i] = overrides[i] == OVERLAY_CLEAR ? values[i] : overrides[i];
+    for (int i = 0; i < ROW; i++) {
+        uint8_t derived = values[i];
+        values[i] = overrides[i] == OVERLAY_CLEAR ? derived : overrides[i];
+    }
 }
 
 static void apply_wide(const uint8_t *planes, uint32_t *cells)

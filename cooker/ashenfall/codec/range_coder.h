@@ -68,15 +68,17 @@ static inline bool range_code_bit(range_coder *coder, range_bit *model, bool bit
     uint32_t middle = coder->low + (uint32_t)((uint64_t)(coder->high - coder->low) * chance >> 16);
     if (!coder->out)
         bit = coder->window <= middle;
-    coder->high = bit ? middle : coder->high;
-    coder->low = bit ? coder->low : middle + 1;
+    /* Masks, not branches: these bits are the ones that cannot be predicted. */
+    uint32_t if_one = bit ? UINT32_MAX : 0;
+    coder->high ^= (coder->high ^ middle) & if_one;
+    coder->low ^= (coder->low ^ (middle + 1)) & ~if_one;
     while ((coder->low ^ coder->high) >> 24 == 0)
         range_shift(coder);
 
     /* A young model learns fast, and an old one steadily. */
     unsigned rate = model->seen < 32 ? 2u + model->seen / 8u : RANGE_SLOWEST_RATE;
     model->seen = (uint8_t)(model->seen + (model->seen < 32));
-    chance = bit ? chance + ((65535 - chance) >> rate) : chance - (chance >> rate);
+    chance += ((65535 - chance) >> rate & if_one) - (chance >> rate & ~if_one);
     model->lean = (int16_t)((int32_t)chance - 32768);
     return bit;
 }
@@ -94,5 +96,5 @@ static inline int range_code_number(range_coder *coder, range_number *model, int
             break;
         magnitude++;
     }
-    return negative ? -magnitude : magnitude;
+    return magnitude * (1 - 2 * negative);
 }

@@ -6,7 +6,7 @@ enum {
     MAX_ROW_SHIFT = 15,
     MAX_STEP_BYTES = 2 * MAX_VARINT_BYTES + 1,
     /* Beyond this many bytes of steps for each 16 of raster, other filters do better. */
-    STEP_BYTES_PER_16 = 2
+    STEP_BYTES_PER_16 = 1
 };
 
 /* How many bytes from `start` equal those `distance` before them. */

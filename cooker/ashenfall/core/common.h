@@ -57,6 +57,11 @@ static inline uint32_t min_u32(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
+static inline uint32_t max_u32(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
 static inline int32_t clamp_i32(int32_t value, int32_t low, int32_t high)
 {
     return value < low ? low : value > high ? high : value;
@@ -109,4 +114,11 @@ static inline af_size blocks_of(af_size sectrees)
 {
     return (af_size){divide_up(sectrees.width, AF_CHUNK_SECTREES),
                      divide_up(sectrees.height, AF_CHUNK_SECTREES)};
+}
+
+/* Where sectree `index` of a block lies in the grid. */
+static inline af_chunk_pos block_sectree(af_chunk_pos block, uint32_t index)
+{
+    return (af_chunk_pos){block.x * AF_CHUNK_SECTREES + index % AF_CHUNK_SECTREES,
+                          block.y * AF_CHUNK_SECTREES + index / AF_CHUNK_SECTREES};
 }

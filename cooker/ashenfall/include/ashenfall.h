@@ -811,6 +811,120 @@ AF_API af_result af_builder_finish(af_builder *builder, af_buffer *out);
 AF_API af_result af_map_copy_without(const af_map *map, const char *const *tags, size_t tag_count,
                                      af_buffer *out);
 
+/* ---- Documents: editing a map or a world ---------------------------------------------------- */
+
+/* A private, editable copy of a file, with undo. A call for the other kind of file gives
+ * AF_WRONG_FORMAT. A call that fails changes nothing. */
+typedef struct af_document af_document;
+
+/* Zeroed options, or NULL, are the defaults. */
+typedef struct af_document_options {
+    uint32_t undo_limit; /* steps; 0 for 64 */
+} af_document_options;
+
+AF_API af_result af_document_open(const char *path, const af_document_options *options,
+                                  af_document **out);
+AF_API af_result af_document_open_memory(const void *data, size_t size,
+                                         const af_document_options *options, af_document **out);
+AF_API void af_document_close(af_document *document);
+
+/* With no edit in force, the bytes are exactly those that were opened. Otherwise every blob that
+ * did not change is reused, and of unknown sections those that are safe to copy are kept. Saving
+ * replaces the file atomically. Neither call disturbs undo. */
+AF_API af_result af_document_save(af_document *document, const char *path);
+AF_API af_result af_document_write(af_document *document, af_buffer *out);
+
+/* Whether it differs from what was opened, or last saved with af_document_save. */
+AF_API bool af_document_is_modified(const af_document *document);
+
+/* The map as it was opened, for its settings, palette and pictures. NULL for a world. */
+AF_API const af_map *af_document_original(const af_document *document);
+
+/* The ground as it is now, to query, pick and draw. NULL if the file has none of its own: to edit
+ * an alias's ground, open its parent. */
+AF_API const af_ground *af_document_ground(const af_document *document);
+
+/* Each edit is one step, unless it lies between these two calls, which make one step of a whole
+ * drag. They nest. */
+AF_API void af_document_begin_step(af_document *document);
+AF_API void af_document_end_step(af_document *document);
+
+/* AF_ABSENT if there is no step to take; AF_INVALID_ARGUMENT inside a begun step. */
+AF_API af_result af_document_undo(af_document *document);
+AF_API af_result af_document_redo(af_document *document);
+
+typedef struct af_history {
+    uint32_t undo_steps, redo_steps;
+    size_t bytes; /* what they hold: only the rectangles and records that were touched */
+} af_history;
+
+AF_API af_history af_document_history(const af_document *document);
+
+/* Covers the vertices, and the cells' centres, within `radius` of (x, y), and always the nearest
+ * one. It works across chunk borders and passes over chunks that lack the layer. */
+typedef struct af_brush {
+    float x, y, radius;
+    float softness; /* for heights: the outer share of the radius, 0 to 1, over which it fades */
+    bool square;
+} af_brush;
+
+/* Each gives AF_OUTSIDE or AF_ABSENT if there is nothing under the brush. Heights are centimetres,
+ * and stop at the ends of the map's 16-bit range. `strength` runs from 0 to 1. */
+AF_API af_result af_document_raise(af_document *document, const af_brush *brush, float amount);
+AF_API af_result af_document_flatten(af_document *document, const af_brush *brush, float height,
+                                     float strength);
+AF_API af_result af_document_smooth(af_document *document, const af_brush *brush, float strength);
+AF_API af_result af_document_paint_tile(af_document *document, const af_brush *brush, uint8_t slot);
+
+/* attr = (attr & ~clear) | set. The server's overrides under the brush are cleared, even where the
+ * attr stays the same, so that client and server agree there. */
+AF_API af_result af_document_paint_attr(af_document *document, const af_brush *brush, uint8_t set,
+                                        uint8_t clear);
+
+/* Sets the water's surface, or removes it. Neither touches AF_ATTR_WATER. AF_TOO_LARGE if a chunk
+ * would have more than AF_MAX_WATER_LEVELS levels. */
+AF_API af_result af_document_paint_water(af_document *document, const af_brush *brush,
+                                         float height);
+AF_API af_result af_document_erase_water(af_document *document, const af_brush *brush);
+
+/* Records. Adding ignores the record's id and gives a new one, in *id unless that is NULL. Updating
+ * replaces the record that has the same id, and is how one is moved. An id that does not exist
+ * gives AF_ABSENT. An index holds only until the next edit. */
+AF_API uint32_t af_document_object_count(const af_document *document);
+AF_API af_result af_document_object_at(const af_document *document, uint32_t index, af_object *out);
+AF_API af_result af_document_object(const af_document *document, af_id id, af_object *out);
+AF_API af_result af_document_add_object(af_document *document, const af_object *object, af_id *id);
+AF_API af_result af_document_update_object(af_document *document, const af_object *object);
+AF_API af_result af_document_remove_object(af_document *document, af_id id);
+
+/* A map has one town or none, so it needs no ID. NULL removes it. */
+AF_API af_result af_document_town(const af_document *document, af_town *out);
+AF_API af_result af_document_set_town(af_document *document, const af_town *town);
+
+/* Sets and spawns are numbered as in a map. A new spawn goes to the end of the set named `set`, and
+ * its type must be one of AF_SPAWN_... */
+AF_API uint32_t af_document_spawn_set_count(const af_document *document);
+AF_API af_result af_document_spawn_set_at(const af_document *document, uint32_t index,
+                                          af_spawn_set *out);
+AF_API af_result af_document_add_spawn_set(af_document *document, const af_spawn_set *set);
+AF_API uint32_t af_document_spawn_count(const af_document *document);
+AF_API af_result af_document_spawn_at(const af_document *document, uint32_t index, af_spawn *out);
+AF_API af_result af_document_spawn(const af_document *document, af_id id, af_spawn *out);
+AF_API af_result af_document_add_spawn(af_document *document, const char *set,
+                                       const af_spawn *spawn, af_id *id);
+AF_API af_result af_document_update_spawn(af_document *document, const af_spawn *spawn);
+AF_API af_result af_document_remove_spawn(af_document *document, af_id id);
+
+/* A new placement goes last. AF_DUPLICATE if another has its server ID. */
+AF_API uint32_t af_document_placement_count(const af_document *document);
+AF_API af_result af_document_placement_at(const af_document *document, uint32_t index,
+                                          af_placement *out);
+AF_API af_result af_document_placement(const af_document *document, af_id id, af_placement *out);
+AF_API af_result af_document_add_placement(af_document *document, const af_placement *placement,
+                                           af_id *id);
+AF_API af_result af_document_update_placement(af_document *document, const af_placement *placement);
+AF_API af_result af_document_remove_placement(af_document *document, af_id id);
+
 #ifdef __cplusplus
 }
 #endif

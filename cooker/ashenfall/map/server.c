@@ -65,8 +65,7 @@ af_result af_map_read_server_block(const af_map *map, af_chunk_pos pos, af_serve
     block_source source;
     af_result result = open_block(map, pos, &source);
     for (uint32_t i = 0; result == AF_OK && i < COUNT_OF(out->sectrees); i++) {
-        af_chunk_pos sectree = {pos.x * AF_CHUNK_SECTREES + i % AF_CHUNK_SECTREES,
-                                pos.y * AF_CHUNK_SECTREES + i / AF_CHUNK_SECTREES};
+        af_chunk_pos sectree = block_sectree(pos, i);
         if (size_contains(grid, sectree))
             make_sectree(&source, sectree.x, sectree.y, &out->sectrees[i]);
     }

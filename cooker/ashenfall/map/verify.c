@@ -11,7 +11,7 @@ static af_result verify_content(af_bytes blob, section_kind kind)
     TRY(afi_blob_read_new(blob, info.layer, &content));
     bool holds = af_crc32(0, content.data, content.size) == info.content_crc;
     if (info.layer == AF_LAYER_HEIGHT) {
-        af_height_range range = afi_height_range(content.data, content.size / sizeof(uint16_t));
+        af_height_range range = afi_height_range(content.data);
         holds = holds && range.min == info.min_height && range.max == info.max_height;
     }
     af_buffer_free(&content);
