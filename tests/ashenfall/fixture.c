@@ -285,3 +285,24 @@ af_buffer fixture_world(void)
     MUST(af_world_build(placements, sizeof placements / sizeof placements[0], NULL, &file));
     return file;
 }
+
+struct fixture_pack fixture_pack(void)
+{
+    const char *names[] = {"Maps\\Vale.ashenfallmap", "maps/twin.ashenfallmap",
+                           "maps/world.ashenfallworld"};
+    af_buffer files[] = {fixture_map(), fixture_alias("twin", "vale"), fixture_world()};
+    struct fixture_pack pack = {.data.data = calloc(1, files[0].size + 4096)};
+    af_pack_writer *writer;
+    MUST(af_pack_writer_create(&writer));
+    for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
+        af_pack_entry entry;
+        MUST(af_pack_writer_add(writer, names[i], files[i].size,
+                                af_crc32(0, files[i].data, files[i].size), &entry));
+        memcpy(pack.data.data + entry.position, files[i].data, entry.size);
+        pack.data.size += entry.reserved;
+        af_buffer_free(&files[i]);
+    }
+    MUST(af_pack_writer_finish(writer, &pack.index));
+    af_pack_writer_free(writer);
+    return pack;
+}

@@ -1,5 +1,6 @@
 /* A generated map that uses every section, and plain references to compare the library with. They
- * use nothing but libashenfall and libc, so the portable checks and the golden files share them. */
+ * use nothing but libashenfall and libc, so that the portable checks can share them. The golden
+ * files were made from it, so its values must never change. */
 #pragma once
 
 #include <ashenfall.h>
@@ -43,6 +44,12 @@ af_buffer fixture_map(void);
 af_buffer fixture_alias(const char *name, const char *parent);
 /* "vale" with ID 1, "vale" again with no ID, and "cave" with ID 7 inside the second. */
 af_buffer fixture_world(void);
+
+/* The map, an alias of it called "twin", and the world. */
+struct fixture_pack {
+    af_buffer index, data;
+};
+struct fixture_pack fixture_pack(void);
 
 /* What differs between a map and the fixture, or NULL if nothing does. */
 const char *fixture_difference(const af_map *map, bool with_server);

@@ -2,34 +2,7 @@
 
 #include "support/scratch.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-struct pack_files {
-    af_buffer index, data;
-};
-
-static struct pack_files make_pack(void)
-{
-    const char *names[] = {"Maps\\Vale.ashenfallmap", "maps/twin.ashenfallmap",
-                           "maps/world.ashenfallworld"};
-    af_bytes files[] = {kept(fixture_map()), kept(fixture_alias("twin", "vale")),
-                        kept(fixture_world())};
-    struct pack_files pack = {.data.data = calloc(1, files[0].size + 4096)};
-    af_pack_writer *writer;
-    OK(af_pack_writer_create(&writer));
-    for (size_t i = 0; i < 3; i++) {
-        af_pack_entry entry;
-        OK(af_pack_writer_add(writer, names[i], files[i].size,
-                              af_crc32(0, files[i].data, files[i].size), &entry));
-        cr_assert(entry.position == pack.data.size && entry.reserved % 256 == 0);
-        memcpy(pack.data.data + entry.position, files[i].data, entry.size);
-        pack.data.size += entry.reserved;
-    }
-    OK(af_pack_writer_finish(writer, &pack.index));
-    af_pack_writer_free(writer);
-    return pack;
-}
 
 static af_result open_and_check(af_bytes index, af_bytes data)
 {
@@ -43,7 +16,7 @@ static af_result open_and_check(af_bytes index, af_bytes data)
 
 Test(pack, opens_maps_in_place_and_resolves_their_aliases)
 {
-    struct pack_files files = make_pack();
+    struct fixture_pack files = fixture_pack();
     write_bytes("maps.eix", (struct bytes){kept(files.index).data, files.index.size});
     write_bytes("maps.epk", (struct bytes){kept(files.data).data, files.data.size});
     af_pack *pack;
@@ -67,7 +40,7 @@ Test(pack, opens_maps_in_place_and_resolves_their_aliases)
 
 Test(pack, refuses_every_flip_and_cut_of_its_index)
 {
-    struct pack_files files = make_pack();
+    struct fixture_pack files = fixture_pack();
     af_bytes index = kept(files.index), data = kept(files.data);
     for (size_t i = 0; i < index.size; i++) {
         files.index.data[i] ^= (uint8_t)(1 << i % 8);
