@@ -233,7 +233,7 @@ struct ray_tally reference_check_rays(const struct reference *reference, const a
         double expected = brute_force(reference, &line);
         af_hit hit;
         af_result result = af_ground_pick(ground, &ray, &hit);
-        if (isinf(expected) || (ray.max_distance > 0 && expected > ray.max_distance)) {
+        if (expected == INFINITY || (ray.max_distance > 0 && expected > ray.max_distance)) {
             tally.misses++;
             tally.wrong += result != AF_ABSENT;
         } else {
