@@ -3,6 +3,9 @@
 
 #include "rules/catalog.h"
 
+/* Beside the manifest: where migrated maps are unpacked for editing. Never part of a source. */
+#define EDIT_FOLDER ".cook-edit"
+
 struct project {
     const struct manifest *manifest;
     struct files files;

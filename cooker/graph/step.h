@@ -60,6 +60,7 @@ struct step {
     const char *subject; /* a map's name, or NULL */
     const char *name;
     void *context; /* the rule's own */
+    unsigned group; /* the planner's own */
 
     /* For the rule. */
     struct arena arena; /* freed when the step ends; for the step's own thread only */

@@ -1,0 +1,210 @@
+#include "rules/build.h"
+
+#include "base/codes/cook.h"
+#include "base/folder_lock.h"
+#include "base/path.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "graph/store.h"
+#include "rules/blobs.h"
+#include "rules/judge.h"
+#include "rules/outputs.h"
+
+struct step *build_add_step(struct build *build, const struct rule *rule, const char *map)
+{
+    return graph_add(&build->graph, rule, map, build);
+}
+
+struct step *build_map_step(const struct build *build, const struct catalog_map *map)
+{
+    return graph_step(&build->graph, "map", map->name);
+}
+
+bool build_stage_is_on(const struct build *build, unsigned stage, bool in_manifest)
+{
+    return in_manifest || (build->options.request.forced & stage);
+}
+
+void build_on_close(struct build *build, void (*release)(void *state), void *state)
+{
+    *LIST_PUSH(&build->arena, &build->cleanups) = (struct build_cleanup){release, state};
+}
+
+void build_collect_findings(const struct build *build, const struct step *asking,
+                            struct findings *out)
+{
+    findings_add_all(out, &build->project.findings);
+    for (size_t i = 0; i < build->graph.steps.count; i++) {
+        const struct step *step = build->graph.steps.items[i];
+        if (!asking || step->group != asking->group)
+            findings_add_all(out, &step->findings);
+    }
+    if (!asking && build->graph_is_open)
+        findings_add_all(out, &build->graph.findings);
+    judge_findings(build->manifest, out);
+}
+
+/* Takes a name as the sources spell it, or a path to a map's folder or file. */
+static struct catalog_map *map_named(struct build *build, const char *typed, struct error *error)
+{
+    const char *name = canonical_name(&build->arena, typed);
+    if (text_ends_with(name, AF_MAP_EXTENSION))
+        name = arena_substring(&build->arena, name, strlen(name) - strlen(AF_MAP_EXTENSION));
+    struct catalog_map *map = catalog_find(build->catalog, name);
+    if (!map)
+        error_format(error, "there is no map \"%s\"%s", typed,
+                     catalog_suggestion(build->catalog, name, &build->arena));
+    return map;
+}
+
+/* A map comes with every map that shares its ground: a parent has to be current for its alias, and
+ * cooking the parent outdates the other aliases. */
+static bool choose_maps(struct build *build, struct error *error)
+{
+    const struct strings *names = &build->options.request.maps;
+    const struct catalog *catalog = build->catalog;
+    for (size_t i = 0; i < names->count; i++) {
+        const struct catalog_map *named = map_named(build, names->items[i], error);
+        if (!named)
+            return false;
+        for (size_t j = 0; j < catalog->count; j++)
+            if (catalog_ground(catalog->items[j]) == catalog_ground(named))
+                *table_put(&build->arena, &build->chosen, catalog->items[j]->name) =
+                    catalog->items[j];
+    }
+    return true;
+}
+
+static unsigned wanted_stages(struct build *build)
+{
+    const struct build_request *request = &build->options.request;
+    const char *pack = path_join(&build->arena, build->manifest->out.path, PACK_INDEX_OUTPUT);
+    if (request->maps.count && disk_stat(pack).kind == DISK_MISSING)
+        return request->stages & ~(unsigned)STAGE_PACK;
+    return request->stages;
+}
+
+static void plan(struct build *build)
+{
+    struct graph *graph = &build->graph;
+    unsigned wanted = wanted_stages(build);
+    for (const struct stage *stage = stages; stage->plan; stage++) {
+        size_t first = graph->steps.count;
+        stage->plan(build);
+        for (size_t i = first; i < graph->steps.count; i++) {
+            struct step *step = graph->steps.items[i];
+            bool chosen =
+                !build->chosen.count || !step->subject || table_get(&build->chosen, step->subject);
+            step->group = stage->bit;
+            if (chosen && (wanted & stage->bit))
+                graph_want(step);
+        }
+    }
+}
+
+static const char *store_folder(struct build *build)
+{
+    if (build->options.store_folder)
+        return disk_resolve(&build->arena, build->options.store_folder);
+    if (build->manifest->cache.path)
+        return build->manifest->cache.path;
+    return path_join(&build->arena, build->manifest->out.path, CACHE_FOLDER);
+}
+
+static bool lock_output_folder(struct build *build)
+{
+    struct error error;
+    const char *folder = build->manifest->out.path;
+    if (disk_make_folders(folder, &error))
+        build->folder_lock = folder_lock(folder, build->options.on_wait, &error);
+    if (build->folder_lock < 0 && !system_interrupted())
+        findings_add(&build->findings, &CODE_WRITE_FAILED, AT(.file = build->manifest->out.label),
+                     "%s", error.message);
+    return build->folder_lock >= 0;
+}
+
+static void run_graph(struct build *build, const char *store)
+{
+    const uint64_t megabyte = UINT64_C(1024) * 1024;
+    struct hash build_id = system_build_id();
+    build->store = store_create(store, build->manifest->cache_limit_mb * megabyte);
+    build->blobs = blobs_create(build->store, pool_threads(build->pool), build_id);
+    graph_open(&build->graph, &(struct graph_options){
+                                  .files = &build->project.files,
+                                  .pool = build->pool,
+                                  .store = build->store,
+                                  .build_id = build_id,
+                                  .dry_run = build->options.request.dry_run,
+                                  .progress = build->options.progress,
+                              });
+    build->graph_is_open = true;
+    plan(build);
+    graph_run(&build->graph);
+}
+
+/* Sources with no map in them are far more often a wrong path than a world that was deleted. */
+static bool has_maps(struct build *build)
+{
+    if (!build->catalog->count)
+        findings_add(&build->project.findings, &CODE_NO_MAPS, AT(.file = build->manifest->label),
+                     "the sources hold no map: no folder with a setting.txt, and no document; "
+                     "check their paths");
+    return build->catalog->count > 0;
+}
+
+static enum build_status open_and_run(struct build *build, struct error *error)
+{
+    bool dry_run = build->options.request.dry_run;
+    if (!dry_run && !lock_output_folder(build))
+        return BUILD_DONE;
+    build->pool = pool_create(build->options.threads);
+    struct project_options options = {build->pool, store_folder(build), dry_run};
+    enum project_status status = project_open(&build->project, build->manifest, &options, error);
+    if (status == PROJECT_AMBIGUOUS)
+        return BUILD_MISUSED;
+    if (status == PROJECT_OPEN && has_maps(build)) {
+        if (!choose_maps(build, error))
+            return BUILD_MISUSED;
+        run_graph(build, options.store_folder);
+    }
+    build_collect_findings(build, NULL, &build->findings);
+    return BUILD_DONE;
+}
+
+enum build_status build_run(struct build *build, const struct build_options *options,
+                            struct error *error)
+{
+    double started = system_seconds();
+    *build = (struct build){.options = *options, .manifest = options->manifest, .folder_lock = -1};
+    build->catalog = &build->project.catalog;
+    findings_init(&build->findings, NULL);
+    enum build_status status = open_and_run(build, error);
+    build->seconds = system_seconds() - started;
+    return status;
+}
+
+void build_close(struct build *build)
+{
+    for (size_t i = build->cleanups.count; i-- > 0;)
+        build->cleanups.items[i].release(build->cleanups.items[i].state);
+    if (build->graph_is_open)
+        graph_close(&build->graph);
+    blobs_destroy(build->blobs);
+    store_destroy(build->store);
+    if (build->project.manifest)
+        project_close(&build->project);
+    pool_destroy(build->pool);
+    disk_close(build->folder_lock);
+    findings_free(&build->findings);
+    arena_free(&build->arena);
+}
+
+bool build_passed(const struct build *build, bool strict)
+{
+    enum severity failing = strict ? SEVERITY_WARNING : SEVERITY_ERROR;
+    for (size_t i = 0; i < build->findings.count; i++)
+        if (build->findings.items[i].severity >= failing && !build->findings.items[i].accepted)
+            return false;
+    return !system_interrupted() && !graph_count(&build->graph, STEP_FAILED) &&
+           !graph_count(&build->graph, STEP_BLOCKED);
+}

@@ -1,0 +1,107 @@
+/* Whose ground each map stands on. */
+#include "rules/catalog/survey.h"
+
+#include "base/codes/cook.h"
+#include "base/path.h"
+#include "base/text.h"
+
+static struct catalog_map *map_at_base(const struct catalog *catalog,
+                                       const struct catalog_side *server)
+{
+    for (size_t i = 0; i < catalog->atlas.count; i++) {
+        const struct atlas_row *row = &catalog->atlas.items[i];
+        struct catalog_map *map = catalog->atlas_maps[i];
+        if (row->base_x == server->base_x && row->base_y == server->base_y && map &&
+            map->client.present)
+            return map;
+    }
+    return NULL;
+}
+
+/* ParentMapName is a path, as the atlas's rows are. */
+static struct catalog_map *declared_parent(struct survey *survey, const char *spelled)
+{
+    const struct catalog *catalog = survey->catalog;
+    const char *path = path_fold(survey->arena, spelled);
+    for (size_t i = 0; path_depth(path) && i < catalog->count; i++) {
+        const struct catalog_side *client = &catalog->items[i]->client;
+        if ((client->present && strcmp(client->legacy_path, path) == 0) ||
+            (client->folder && path_ends_with(text_lower(survey->arena, client->folder), path)))
+            return catalog->items[i];
+    }
+    return catalog_find(catalog, path_name(path));
+}
+
+static struct place place_of_pairing(struct survey *survey, const struct catalog_map *map)
+{
+    if (map->pairing == PAIRING_MANIFEST)
+        return AT(.file = path_name(survey->manifest->path), .line = map->options->line);
+    if (map->pairing == PAIRING_DECLARED)
+        return AT(.file = path_join(survey->arena, map->client.folder, "mapproperty.txt"));
+    return AT(.file = map->document ? map->document : map->server.folder);
+}
+
+static void pair_by_atlas(struct survey *survey, struct catalog_map *map)
+{
+    const struct catalog *catalog = survey->catalog;
+    if (survey->atlas_is_unreadable) {
+        survey_problem(survey, map, &CODE_PARENT_MISSING, AT(.file = catalog->atlas_path),
+                       "the atlas cannot be read, and it decides whose ground this map has");
+        return;
+    }
+    map->parent = map_at_base(catalog, &map->server);
+    if (map->parent) {
+        map->pairing = PAIRING_ATLAS;
+        map->parent_name = map->parent->name;
+    }
+}
+
+static void pair(struct survey *survey, struct catalog_map *map)
+{
+    if (map->options->alias_of && !map->document) {
+        map->pairing = PAIRING_MANIFEST;
+        map->parent_name = map->options->alias_of;
+    }
+    if (map->pairing == PAIRING_NONE) {
+        if (!map->document && !map->client.present && map->server.has_settings)
+            pair_by_atlas(survey, map);
+        return;
+    }
+
+    map->parent = map->pairing == PAIRING_DECLARED ? declared_parent(survey, map->parent_name)
+                                                   : catalog_find(survey->catalog, map->parent_name);
+    if (!map->parent) {
+        survey_problem(survey, map, &CODE_PARENT_MISSING, place_of_pairing(survey, map),
+                       "it is an alias of \"%s\", which is not among the sources%s", map->parent_name,
+                       catalog_suggestion(survey->catalog, map->parent_name, survey->arena));
+    } else if (map->parent == map && map->pairing == PAIRING_DECLARED) {
+        /* The client then reads the map's own folder, as it would have anyway. */
+        map->pairing = PAIRING_NONE;
+        map->parent = NULL;
+    }
+}
+
+static bool chain_ends(const struct catalog_map *map)
+{
+    for (int depth = 0; map->parent && depth < AF_MAX_ALIAS_DEPTH; depth++)
+        map = map->parent;
+    return !map->parent;
+}
+
+void survey_pairs(struct survey *survey)
+{
+    struct catalog *catalog = survey->catalog;
+    for (size_t i = 0; i < catalog->count; i++)
+        pair(survey, catalog->items[i]);
+    for (size_t i = 0; i < catalog->count; i++) {
+        struct catalog_map *map = catalog->items[i];
+        if (!chain_ends(map))
+            survey_problem(survey, map, &CODE_ALIAS_CYCLE, place_of_pairing(survey, map),
+                           "it is an alias of \"%s\", and that chain is a cycle or longer than %d; "
+                           "make it end at a map with ground of its own",
+                           map->parent->name, AF_MAX_ALIAS_DEPTH);
+    }
+    for (size_t i = 0; i < catalog->count; i++)
+        if (catalog->items[i]->problem)
+            catalog->items[i]->parent = NULL;
+}
