@@ -17,14 +17,12 @@ void inputs_free(struct inputs *inputs)
     arena_free(&inputs->arena);
 }
 
-static void record(struct inputs *inputs, struct dependency dependency, size_t file_size)
+static void record(struct inputs *inputs, struct dependency dependency)
 {
     lock_take(&inputs->lock);
     dependency.path = arena_strdup(&inputs->arena, dependency.path);
     dependency.ending = dependency.ending ? arena_strdup(&inputs->arena, dependency.ending) : "";
     *LIST_PUSH(&inputs->arena, inputs) = dependency;
-    if (dependency.area < TREE_AREA_COUNT)
-        inputs->source_bytes += file_size;
     lock_release(&inputs->lock);
 }
 
@@ -40,7 +38,8 @@ static enum read_status record_file(struct inputs *inputs, enum area area, const
                                     enum read_status status, const struct file *file)
 {
     struct dependency dependency = {QUESTION_FILE, area, path, .answer = file_answer(status, file)};
-    record(inputs, dependency, status == READ_OK ? file->bytes.size : 0);
+    dependency.size = status == READ_OK ? file->bytes.size : 0;
+    record(inputs, dependency);
     return status;
 }
 
@@ -85,7 +84,7 @@ struct strings inputs_list(struct inputs *inputs, enum area area, const char *fo
     struct strings paths = {0};
     struct dependency dependency = {QUESTION_LIST, area, folder, ending};
     dependency.answer = list_answer(inputs->files, &dependency, arena, &paths);
-    record(inputs, dependency, 0);
+    record(inputs, dependency);
     return paths;
 }
 
@@ -107,7 +106,7 @@ const char *inputs_find(struct inputs *inputs, enum area area, const char *path,
     struct dependency dependency = {QUESTION_FIND, area, path, .least_shared = least_shared};
     const char *found = find_path(inputs->files, &dependency);
     dependency.answer = find_answer(found);
-    record(inputs, dependency, 0);
+    record(inputs, dependency);
     return found;
 }
 

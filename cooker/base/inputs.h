@@ -18,12 +18,12 @@ struct dependency {
     const char *ending;    /* for QUESTION_LIST; otherwise "" */
     unsigned least_shared; /* for QUESTION_FIND */
     struct hash answer;
+    uint64_t size; /* of the file, for QUESTION_FILE */
 };
 
 struct inputs {
     struct files *files;
     LIST_OF(struct dependency);
-    uint64_t source_bytes; /* the size of the source files that were asked for */
     struct arena arena;
     struct lock lock;
 };

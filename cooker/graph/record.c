@@ -24,13 +24,16 @@ static int compare_dependencies(const void *left, const void *right)
 }
 
 /* A file that changed between two reads stays in twice, so the step can never be up to date. */
-static void add_dependencies(struct inputs *inputs, struct buffer *out)
+static void add_dependencies(struct step *step, struct buffer *out)
 {
+    struct inputs *inputs = &step->inputs;
     LIST_SORT(inputs, compare_dependencies);
     for (size_t i = 0; i < inputs->count; i++) {
         const struct dependency *dependency = &inputs->items[i];
         if (i && compare_dependencies(dependency - 1, dependency) == 0)
             continue;
+        if (dependency->area < TREE_AREA_COUNT)
+            step->outcome.source_bytes += dependency->size;
         buffer_add_u8(out, (uint8_t)dependency->question);
         buffer_add_u8(out, (uint8_t)dependency->area);
         buffer_add_u8(out, (uint8_t)dependency->least_shared);
@@ -50,7 +53,7 @@ struct bytes record_of(struct step *step)
         buffer_add_string(&out, step->options.items[i].name);
         buffer_add_string(&out, step->options.items[i].value);
     }
-    add_dependencies(&step->inputs, &out);
+    add_dependencies(step, &out);
 
     const struct step_outcome *outcome = &step->outcome;
     buffer_add_u32(&out, (uint32_t)outcome->count);
@@ -73,25 +76,41 @@ static const char *build_change(struct step *step, struct cursor *in)
                                                                : "the version of cook changed";
 }
 
+static bool has_option(const struct step *step, const char *name, size_t from)
+{
+    for (size_t i = from; i < step->options.count; i++)
+        if (strcmp(step->options.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool is_worth_showing(const char *value)
+{
+    const size_t longest_shown = 80;
+    bool is_hash = strspn(value, "0123456789abcdef") == sizeof(struct hash_text) - 1;
+    return !is_hash && strlen(value) <= longest_shown;
+}
+
 static const char *option_change(struct step *step, struct cursor *in)
 {
-    const size_t longest_shown = 60;
     size_t count = cursor_u32(in);
     for (size_t i = 0; i < count && !in->failed; i++) {
         const char *name = cursor_string(in);
         const char *old = cursor_string(in);
-        const struct step_option *now = i < step->options.count ? &step->options.items[i] : NULL;
-        if (!now || strcmp(now->name, name) != 0)
-            return arena_printf(&step->kept, "option %s changed", name);
+        if (!has_option(step, name, i))
+            return arena_printf(&step->kept, "option \"%s\" was removed", name);
+        const struct step_option *now = &step->options.items[i];
+        if (strcmp(now->name, name) != 0)
+            return arena_printf(&step->kept, "option \"%s\" was added", now->name);
         if (strcmp(now->value, old) == 0)
             continue;
-        if (strlen(old) > longest_shown || strlen(now->value) > longest_shown)
-            return arena_printf(&step->kept, "option %s changed", name);
-        return arena_printf(&step->kept, "option %s changed from \"%s\" to \"%s\"", name, old,
+        if (!is_worth_showing(old) || !is_worth_showing(now->value))
+            return arena_printf(&step->kept, "option \"%s\" changed", name);
+        return arena_printf(&step->kept, "option \"%s\" changed from \"%s\" to \"%s\"", name, old,
                             now->value);
     }
     if (count < step->options.count)
-        return arena_printf(&step->kept, "option %s was added", step->options.items[count].name);
+        return arena_printf(&step->kept, "option \"%s\" was added", step->options.items[count].name);
     return NULL;
 }
 

@@ -31,7 +31,8 @@ static const struct step *stale_predecessor(const struct step *step)
 {
     for (size_t i = 0; i < step->after.count; i++) {
         const struct step *earlier = step->after.items[i].step;
-        if (earlier->state == STEP_STALE || earlier->state == STEP_WAITING)
+        if (step->after.items[i].reads_output &&
+ (earlier->state == STEP_STALE || earlier->state == STEP_WAITING))
             return earlier;
     }
     return NULL;
@@ -83,7 +84,6 @@ static enum step_state run(struct step *step)
         return STEP_FAILED;
     if (step->state == STEP_SKIPPED)
         return STEP_SKIPPED;
-    step->outcome.source_bytes = step->inputs.source_bytes;
     step->record = record_of(step);
     return STEP_RAN;
 }

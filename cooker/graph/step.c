@@ -19,6 +19,11 @@ void step_option(struct step *step, const char *name, const char *value)
     *LIST_PUSH(kept, &step->options) = option;
 }
 
+void step_option_hash(struct step *step, const char *name, struct hash value)
+{
+    step_option(step, name, hash_to_text(value).digits);
+}
+
 static void add_link(struct step *step, struct step_link link)
 {
     *LIST_PUSH(&step->kept, &step->after) = link;
@@ -26,12 +31,17 @@ static void add_link(struct step *step, struct step_link link)
 
 void step_needs(struct step *step, struct step *earlier)
 {
+    add_link(step, (struct step_link){earlier, .needs_success = true, .reads_output = true});
+}
+
+void step_requires(struct step *step, struct step *earlier)
+{
     add_link(step, (struct step_link){earlier, .needs_success = true});
 }
 
 void step_follows(struct step *step, struct step *earlier)
 {
-    add_link(step, (struct step_link){earlier, .needs_success = false});
+    add_link(step, (struct step_link){earlier, .reads_output = true});
 }
 
 void step_set_result(struct step *step, struct bytes result)

@@ -52,7 +52,7 @@ struct step_outcome {
 
 struct step_link {
     struct step *step;
-    bool needs_success;
+    bool needs_success, reads_output;
 };
 
 struct step {
@@ -88,9 +88,13 @@ struct step {
 /* Anything besides files that the step's work depends on. A change makes it run again, and
  * `cook status` shows the name with the old and new values. NULL counts as "". */
 void step_option(struct step *step, const char *name, const char *value);
+/* For an option too large to show. */
+void step_option_hash(struct step *step, const char *name, struct hash value);
 /* `step` starts after `earlier`, which was added before it, and only if that did not fail. */
 void step_needs(struct step *step, struct step *earlier);
-/* The same, but whether or not `earlier` failed. */
+/* The same, for a step that reads nothing of what `earlier` writes. */
+void step_requires(struct step *step, struct step *earlier);
+/* As step_needs, but whether or not `earlier` failed. */
 void step_follows(struct step *step, struct step *earlier);
 
 /* Writes a file in the output folder, by rename, unless it already has these bytes. Files that the

@@ -1,0 +1,108 @@
+#include "rules/blobs.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+struct workbench {
+    af_encoder *encoder;
+    af_server_block *block;
+    struct blob_counts counts;
+};
+
+struct blobs {
+    struct store *store;
+    struct hash identity;
+    unsigned threads;
+    struct workbench workbenches[];
+};
+
+struct blobs *blobs_create(struct store *store, unsigned threads, struct hash build_id)
+{
+    struct blobs *blobs = must_calloc(1, sizeof *blobs + threads * sizeof blobs->workbenches[0]);
+    blobs->store = store;
+    blobs->identity = hash_add_string(build_id, af_encoder_identity());
+    blobs->threads = threads;
+    return blobs;
+}
+
+void blobs_destroy(struct blobs *blobs)
+{
+    for (unsigned i = 0; blobs && i < blobs->threads; i++) {
+        af_encoder_free(blobs->workbenches[i].encoder);
+        free(blobs->workbenches[i].block);
+    }
+    free(blobs);
+}
+
+static struct workbench *own_workbench(struct blobs *blobs)
+{
+    return &blobs->workbenches[pool_thread_index()];
+}
+
+static af_encoder *own_encoder(struct blobs *blobs)
+{
+    struct workbench *workbench = own_workbench(blobs);
+    if (!workbench->encoder && af_encoder_create(&workbench->encoder) != AF_OK)
+        out_of_memory();
+    return workbench->encoder;
+}
+
+af_server_block *blobs_server_block(struct blobs *blobs)
+{
+    struct workbench *workbench = own_workbench(blobs);
+    if (!workbench->block)
+        workbench->block = must_malloc(sizeof *workbench->block);
+    return workbench->block;
+}
+
+struct hash blobs_key(const struct blobs *blobs, af_layer layer)
+{
+    return hash_add(blobs->identity, &layer, sizeof layer);
+}
+
+bool blobs_find(struct blobs *blobs, struct hash key, struct arena *arena, struct bytes *blob)
+{
+    bool found = store_get(blobs->store, key, arena, blob);
+    own_workbench(blobs)->counts.reused += found;
+    return found;
+}
+
+static struct bytes keep(struct blobs *blobs, struct hash key, af_bytes encoded, struct arena *arena)
+{
+    struct bytes blob = arena_copy(arena, bytes_of(encoded.data, encoded.size));
+    store_put(blobs->store, key, blob);
+    own_workbench(blobs)->counts.compressed++;
+    return blob;
+}
+
+af_result blobs_encode(struct blobs *blobs, struct hash key, af_layer layer, struct bytes raw,
+                       struct arena *arena, struct bytes *blob)
+{
+    af_bytes encoded;
+    af_result result = af_encode(own_encoder(blobs), layer, raw.data, raw.size, &encoded);
+    if (result == AF_OK)
+        *blob = keep(blobs, key, encoded, arena);
+    return result;
+}
+
+af_result blobs_encode_server(struct blobs *blobs, struct hash key,
+                              const af_sectree *const sectrees[16], const af_attrs *attrs,
+                              struct arena *arena, struct bytes *blob)
+{
+    af_bytes encoded;
+    af_result result = af_encode_server_block(own_encoder(blobs), sectrees, attrs, &encoded);
+    if (result == AF_OK)
+        *blob = keep(blobs, key, encoded, arena);
+    return result;
+}
+
+struct blob_counts blobs_count(const struct blobs *blobs)
+{
+    struct blob_counts total = {0};
+    for (unsigned i = 0; blobs && i < blobs->threads; i++) {
+        total.compressed += blobs->workbenches[i].counts.compressed;
+        total.reused += blobs->workbenches[i].counts.reused;
+    }
+    return total;
+}

@@ -1,0 +1,62 @@
+/* A migrated map is its own source: it is checked, and copied as it is. */
+#include "rules/map/job.h"
+
+#include "base/codes/cook.h"
+#include "rules/outputs.h"
+
+static void report_outdated(struct step *step, const struct catalog_map *map, const char *folder)
+{
+    if (folder)
+        findings_add(&step->findings, &CODE_MIGRATED_TWICE, AT(.file = folder),
+                     "this map is migrated, so %s is cooked and changes in this folder are not; "
+                     "delete the folder, and use `cook edit %s`",
+                     map->document, map->name);
+}
+
+static af_result lend_parent(void *step, const char *name, af_map **out)
+{
+    *out = step_open_map(step, name);
+    return *out ? AF_OK : AF_ABSENT;
+}
+
+static bool check(struct step *step, const struct catalog_map *map, struct bytes bytes,
+                  af_map **document)
+{
+    af_result result = af_map_open_memory(bytes.data, bytes.size, document);
+    if (result == AF_OK)
+        result = af_container_check(af_map_container(*document), NULL);
+    if (result != AF_OK) {
+        findings_add(&step->findings, &CODE_DOCUMENT_UNREADABLE, AT(.file = map->document),
+                     "%s; restore it from version control", af_result_text(result));
+        return false;
+    }
+    const char *name = af_map_describe(*document)->name;
+    if (strcmp(name, map->name) != 0)
+        findings_add(&step->findings, &CODE_DOCUMENT_RENAMED, AT(.file = map->document),
+                     "the map inside is called \"%s\"; give the file that name again", name);
+
+    bool current = true;
+    if (af_map_resolve(*document, lend_parent, step) == AF_OK)
+        af_map_overrides_current(*document, &current);
+    if (!current)
+        findings_add(&step->findings, &CODE_OVERRIDES_OUTDATED, AT(.file = map->document),
+                     "the ground's attr has changed under this map's own server cells, which still "
+                     "apply; check them with `cook report`");
+    return !step_has_failed(step);
+}
+
+void copy_document(struct step *step, const struct catalog_map *map)
+{
+    struct file file;
+    struct error error;
+    af_map *document = NULL;
+    report_outdated(step, map, map->outdated_client);
+    report_outdated(step, map, map->outdated_server);
+    if (inputs_read(&step->inputs, AREA_DOCUMENTS, map->document, &step->arena, &file, &error) !=
+        READ_OK)
+        findings_add(&step->findings, &CODE_READ_FAILED, AT(.file = map->document), "%s",
+                     error.message);
+    else if (check(step, map, file.bytes, &document))
+        step_write(step, map_output(&step->arena, map->name), file.bytes);
+    af_map_close(document);
+}
