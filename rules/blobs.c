@@ -68,7 +68,8 @@ bool blobs_find(struct blobs *blobs, struct hash key, struct arena *arena, struc
     return found;
 }
 
-static struct bytes keep(struct blobs *blobs, struct hash key, af_bytes encoded, struct arena *arena)
+static struct bytes keep(struct blobs *blobs, struct hash key, af_bytes encoded,
+                         struct arena *arena)
 {
     struct bytes blob = arena_copy(arena, bytes_of(encoded.data, encoded.size));
     store_put(blobs->store, key, blob);

@@ -76,7 +76,8 @@ static void add_output(struct packing *packing, const char *path, bool unchecked
                      "this map has not been cooked, so it is not in the pack; run `cook all`");
     else
         findings_add(&step->findings, &CODE_OUTPUT_UNREADABLE, AT(.file = path),
-                     "%s; run `cook all`", status == READ_OK ? "this output is damaged" : error.message);
+                     "%s; run `cook all`",
+                     status == READ_OK ? "this output is damaged" : error.message);
     arena_free(&arena);
 }
 

@@ -49,7 +49,8 @@ static void join_rows(struct joining *joining)
     const struct catalog *catalog = joining->catalog;
     for (enum affinity affinity = 0; affinity < AFFINITY_COUNT; affinity++) {
         for (size_t i = 0; i < catalog->index.count; i++) {
-            for (size_t row = 0; joining->atlas_rows[i] == NO_ROW && row < catalog->atlas.count; row++) {
+            for (size_t row = 0; joining->atlas_rows[i] == NO_ROW && row < catalog->atlas.count;
+                 row++) {
                 if (joining->index_rows[row] == NO_ROW && fits(joining, i, row, affinity)) {
                     joining->atlas_rows[i] = row;
                     joining->index_rows[row] = i;
@@ -88,7 +89,8 @@ static void apply_index_row(struct joining *joining, size_t i, af_placement *pla
     if (!has_base(map)) {
         findings_add(joining->findings, &CODE_INDEX_MAP_MISSING, index_place(joining, i),
                      "the server has no map folder \"%s\"; the row is kept%s", row->folder,
-                     map ? "" : catalog_suggestion(joining->catalog, placement->map, joining->arena));
+                     map ? ""
+                         : catalog_suggestion(joining->catalog, placement->map, joining->arena));
         return;
     }
     placement->base_x = map->server.base_x;
@@ -96,9 +98,10 @@ static void apply_index_row(struct joining *joining, size_t i, af_placement *pla
     placement->width = map->server.width;
     placement->height = map->server.height;
     if (strcmp(row->folder, map->server.legacy_path) != 0)
-        findings_add(joining->findings, &CODE_WORLD_DISAGREES, index_place(joining, i),
-                     "this row says \"%s\" and the folder is \"%s\"; the server minds the difference",
-                     row->folder, map->server.legacy_path);
+        findings_add(
+            joining->findings, &CODE_WORLD_DISAGREES, index_place(joining, i),
+            "this row says \"%s\" and the folder is \"%s\"; the server minds the difference",
+            row->folder, map->server.legacy_path);
 }
 
 static void report_disagreement(struct joining *joining, const af_placement *placement,
@@ -184,7 +187,9 @@ struct placements placements_join(const struct catalog *catalog, struct arena *a
     size_t index_count = catalog->index.count;
     size_t atlas_count = catalog->atlas.count;
     struct joining joining = {
-        catalog, arena, findings,
+        catalog,
+        arena,
+        findings,
         .servers = ARENA_NEW(arena, const struct catalog_map *, index_count),
         .atlas_rows = ARENA_NEW(arena, size_t, index_count),
         .index_rows = ARENA_NEW(arena, size_t, atlas_count),
@@ -192,7 +197,8 @@ struct placements placements_join(const struct catalog *catalog, struct arena *a
         .placements.index_origins = ARENA_NEW(arena, struct place, index_count + atlas_count),
     };
     for (size_t i = 0; i < index_count; i++) {
-        joining.servers[i] = catalog_find(catalog, canonical_name(arena, catalog->index.items[i].folder));
+        joining.servers[i] =
+            catalog_find(catalog, canonical_name(arena, catalog->index.items[i].folder));
         joining.atlas_rows[i] = NO_ROW;
     }
     for (size_t row = 0; row < atlas_count; row++)

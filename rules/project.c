@@ -105,7 +105,8 @@ enum project_status project_open(struct project *project, const struct manifest 
     open_sources(project, options);
     if (findings_count(&project->findings, SEVERITY_ERROR))
         return PROJECT_UNREADABLE;
-    bool ok = catalog_build(&project->catalog, &project->files, manifest, &project->findings, error);
+    bool ok =
+        catalog_build(&project->catalog, &project->files, manifest, &project->findings, error);
     return ok ? PROJECT_OPEN : PROJECT_AMBIGUOUS;
 }
 

@@ -107,9 +107,9 @@ static void add_attached(struct search *search, const struct strings *paths,
         const char *path = paths->items[i];
         const char *tail = spawn_pattern_tail(path, set->pattern);
         if (tail && path_depth(path) - path_depth(tail) == shallowest)
-            add(search, (struct spawn_file){
-                            attached_name(search->arena, set, tail), path,
-                            path_depth(tail) ? tail : path_join(search->arena, ".", tail)});
+            add(search,
+                (struct spawn_file){attached_name(search->arena, set, tail), path,
+                                    path_depth(tail) ? tail : path_join(search->arena, ".", tail)});
     }
 }
 

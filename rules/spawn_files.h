@@ -5,9 +5,10 @@
 #include "rules/catalog.h"
 
 struct spawn_file {
-    const char *name;        /* the set's */
-    const char *path;        /* in AREA_SERVER */
-    const char *legacy_path; /* a bare name in the map's own folder; with a `/` from anywhere else */
+    const char *name; /* the set's */
+    const char *path; /* in AREA_SERVER */
+    const char
+        *legacy_path; /* a bare name in the map's own folder; with a `/` from anywhere else */
     bool boot;
 };
 

@@ -5,8 +5,8 @@
 
 /* What welding changed along one side of a chunk. */
 struct seam {
-    uint32_t vertices; /* not counting a corner that an earlier chunk's seam has counted */
-    uint32_t widest_gap;         /* in height units */
+    uint32_t vertices;   /* not counting a corner that an earlier chunk's seam has counted */
+    uint32_t widest_gap; /* in height units */
     uint32_t widest_x, widest_y; /* that vertex, in the chunk */
 };
 

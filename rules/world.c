@@ -69,10 +69,11 @@ static void check_legacy_files(struct step *step, const struct catalog *catalog)
     struct atlas atlas;
     struct server_index index;
     if (read_source(step, AREA_CLIENT, catalog->atlas_path, &bytes))
-        atlas_read(&(struct parse){&step->arena, &step->findings, catalog->atlas_path}, bytes, &atlas);
+        atlas_read(&(struct parse){&step->arena, &step->findings, catalog->atlas_path}, bytes,
+                   &atlas);
     if (read_source(step, AREA_SERVER, catalog->index_path, &bytes))
-        server_index_read(&(struct parse){&step->arena, &step->findings, catalog->index_path}, bytes,
-                          &index);
+        server_index_read(&(struct parse){&step->arena, &step->findings, catalog->index_path},
+                          bytes, &index);
 }
 
 static void cook_world(struct step *step, const struct catalog *catalog)
@@ -103,11 +104,12 @@ static void check_document(struct step *step, const struct catalog *catalog, con
         af_placement *placement = LIST_PUSH(&step->arena, &placements);
         af_world_placement(world, i, placement);
         bool exists = catalog_find(catalog, placement->map) != NULL;
-        placements.origins[i] = AT(.map = exists ? placement->map : NULL,
-                                   .file = catalog->world_document);
+        placements.origins[i] =
+            AT(.map = exists ? placement->map : NULL, .file = catalog->world_document);
         if (!exists)
             findings_add(&step->findings,
-                         placement->has_server_id ? &CODE_INDEX_MAP_MISSING : &CODE_ATLAS_MAP_MISSING,
+                         placement->has_server_id ? &CODE_INDEX_MAP_MISSING
+                                                  : &CODE_ATLAS_MAP_MISSING,
                          placements.origins[i], "the sources have no map \"%s\"; its place is kept",
                          placement->map);
     }
@@ -133,8 +135,9 @@ static void copy_world(struct step *step, const struct catalog *catalog)
     if (result == AF_OK)
         check_document(step, catalog, world);
     else
-        findings_add(&step->findings, &CODE_DOCUMENT_UNREADABLE, AT(.file = catalog->world_document),
-                     "%s; restore it from version control", af_result_text(result));
+        findings_add(&step->findings, &CODE_DOCUMENT_UNREADABLE,
+                     AT(.file = catalog->world_document), "%s; restore it from version control",
+                     af_result_text(result));
     if (!step_has_failed(step))
         step_write(step, WORLD_OUTPUT, bytes);
     af_world_close(world);

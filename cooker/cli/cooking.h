@@ -20,3 +20,6 @@ enum exit_status report_build(struct invocation *invocation, const struct build 
 enum exit_status cook_project(struct invocation *invocation, struct build_request request,
                               enum exit_status (*after)(struct invocation *invocation,
                                                         struct build *build));
+
+/* For folder_lock. */
+void announce_wait(const char *folder);

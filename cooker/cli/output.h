@@ -14,3 +14,6 @@ enum exit_status stop(struct invocation *invocation, enum exit_status status, co
 /* As "findings" in the JSON. Otherwise errors in full and the rest grouped by code; -v gives every
  * one in full, and -q only those that fail the run. */
 void show_findings(struct invocation *invocation, const struct findings *findings);
+
+/* Prints the JSON object on one line, with "ok" first and with "findings", and starts a new one. */
+void print_json_result(struct invocation *invocation, enum exit_status status);

@@ -110,7 +110,8 @@ static const char *option_change(struct step *step, struct cursor *in)
                             now->value);
     }
     if (count < step->options.count)
-        return arena_printf(&step->kept, "option \"%s\" was added", step->options.items[count].name);
+        return arena_printf(&step->kept, "option \"%s\" was added",
+                            step->options.items[count].name);
     return NULL;
 }
 

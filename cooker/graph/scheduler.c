@@ -32,7 +32,7 @@ static const struct step *stale_predecessor(const struct step *step)
     for (size_t i = 0; i < step->after.count; i++) {
         const struct step *earlier = step->after.items[i].step;
         if (step->after.items[i].reads_output &&
- (earlier->state == STEP_STALE || earlier->state == STEP_WAITING))
+            (earlier->state == STEP_STALE || earlier->state == STEP_WAITING))
             return earlier;
     }
     return NULL;

@@ -59,7 +59,7 @@ struct step {
     const struct rule *rule;
     const char *subject; /* a map's name, or NULL */
     const char *name;
-    void *context; /* the rule's own */
+    void *context;  /* the rule's own */
     unsigned group; /* the planner's own */
 
     /* For the rule. */

@@ -193,8 +193,9 @@ static void describe(struct survey *survey, const struct folder *folder, const s
     }
     map->client = (struct catalog_side){.present = true, .folder = folder->path};
     if (folder->has_setting)
-        map->client = (struct catalog_side){true, folder->path, NULL, true, setting->base_x,
-                                            setting->base_y, setting->width, setting->height};
+        map->client = (struct catalog_side){true,           folder->path,    NULL,
+                                            true,           setting->base_x, setting->base_y,
+                                            setting->width, setting->height};
     if (*folder->property.parent) {
         map->pairing = PAIRING_DECLARED;
         map->parent_name = folder->property.parent;

@@ -19,7 +19,8 @@ static struct catalog_side side_of(struct arena *arena, const af_legacy_side *si
     };
 }
 
-/* Mapping the file reads only its tables. If that fails, so does the map's own step, and says why. */
+/* Mapping the file reads only its tables. If that fails, so does the map's own step, and says why.
+ */
 static void describe_document(struct survey *survey, struct catalog_map *map,
                               const struct tree_file *file)
 {

@@ -77,5 +77,6 @@ void survey_leftovers(struct survey *survey)
     account_attached_sets(survey);
     report_stray_chunks(survey);
     report_area(survey, AREA_CLIENT, "maps only refer to textures and properties, so keep those");
-    report_area(survey, AREA_SERVER, "\"spawn_sets\" in the manifest attaches spawn files to a map");
+    report_area(survey, AREA_SERVER,
+                "\"spawn_sets\" in the manifest attaches spawn files to a map");
 }

@@ -68,11 +68,13 @@ static void pair(struct survey *survey, struct catalog_map *map)
         return;
     }
 
-    map->parent = map->pairing == PAIRING_DECLARED ? declared_parent(survey, map->parent_name)
-                                                   : catalog_find(survey->catalog, map->parent_name);
+    map->parent = map->pairing == PAIRING_DECLARED
+                      ? declared_parent(survey, map->parent_name)
+                      : catalog_find(survey->catalog, map->parent_name);
     if (!map->parent) {
         survey_problem(survey, map, &CODE_PARENT_MISSING, place_of_pairing(survey, map),
-                       "it is an alias of \"%s\", which is not among the sources%s", map->parent_name,
+                       "it is an alias of \"%s\", which is not among the sources%s",
+                       map->parent_name,
                        catalog_suggestion(survey->catalog, map->parent_name, survey->arena));
     } else if (map->parent == map && map->pairing == PAIRING_DECLARED) {
         /* The client then reads the map's own folder, as it would have anyway. */

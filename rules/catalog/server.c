@@ -159,9 +159,9 @@ static void add_folder(struct survey *survey, const char *folder)
     const char *path = path_join(survey->arena, folder, "Setting.txt");
     bool has_settings = survey_read(survey, AREA_SERVER, path, &parse, &bytes) &&
                         server_setting_read(&parse, bytes, &setting);
-    map->server = (struct catalog_side){true, folder, path_name(folder), has_settings,
-                                        setting.base_x, setting.base_y, setting.width,
-                                        setting.height};
+    map->server =
+        (struct catalog_side){true,           folder,         path_name(folder), has_settings,
+                              setting.base_x, setting.base_y, setting.width,     setting.height};
 }
 
 bool survey_server(struct survey *survey)

@@ -26,7 +26,8 @@ struct moves {
     uint64_t count;
 };
 
-static bool read_file(struct areas *areas, size_t index, enum chunk_file which, struct job_file *out)
+static bool read_file(struct areas *areas, size_t index, enum chunk_file which,
+                      struct job_file *out)
 {
     const char *path = areas->job->chunks[index].paths[which];
     struct arena *arena = &areas->texts[index].arena;
@@ -65,11 +66,11 @@ static void note_move(struct moves *moves, const char *what, af_vec3 position, u
     if (under.x == moves->filed_under.x && under.y == moves->filed_under.y)
         return;
     if (++moves->count <= LEGACY_MAX_FINDINGS)
-        findings_add(moves->job->findings, &CODE_OBJECT_MOVED,
-                     AT(.file = moves->path, .line = line, .on_map = true,
-                        .x = clamped(position.x, size.width),
-                        .y = clamped(-position.y, size.height)),
-                     "this %s stands on chunk %03u%03u, and was filed there", what, under.x, under.y);
+        findings_add(
+            moves->job->findings, &CODE_OBJECT_MOVED,
+            AT(.file = moves->path, .line = line, .on_map = true,
+               .x = clamped(position.x, size.width), .y = clamped(-position.y, size.height)),
+            "this %s stands on chunk %03u%03u, and was filed there", what, under.x, under.y);
 }
 
 static void finish_moves(const struct moves *moves)

@@ -107,7 +107,8 @@ static void read_heights(void *context, size_t index)
     arena_free(&arena);
 }
 
-static void report_seam(struct map_job *job, size_t index, const char *side, const struct seam *seam)
+static void report_seam(struct map_job *job, size_t index, const char *side,
+                        const struct seam *seam)
 {
     if (!seam->vertices)
         return;

@@ -68,7 +68,8 @@ static bool decode_sectrees(struct collision *collision, af_chunk_pos pos,
         sectrees[i] = NULL;
         /* Much of a map is all open or all blocked, and equal streams hold equal cells. */
         for (uint32_t earlier = 0; stream && !sectrees[i] && earlier < i; earlier++)
-            if (sectrees[earlier] && bytes_equal(*stream_at(&collision->grid, pos, earlier), *stream))
+            if (sectrees[earlier] &&
+                bytes_equal(*stream_at(&collision->grid, pos, earlier), *stream))
                 sectrees[i] = sectrees[earlier];
         if (!stream || sectrees[i])
             continue;
@@ -198,14 +199,15 @@ void job_cook_collision(struct map_job *job)
                                            derive ? &CODE_FILE_UNREADABLE : NULL, &collision.file);
     job->info.has_server_attr = derive || status != READ_MISSING;
     if (status == READ_MISSING && !derive)
-        findings_add(job->findings, &CODE_SERVER_FILE_MISSING, AT(.file = collision.file.parse.file),
+        findings_add(job->findings, &CODE_SERVER_FILE_MISSING,
+                     AT(.file = collision.file.parse.file),
                      "the stock server needs this file; the map's cells follow the client's attr");
     if (status != READ_OK ||
         !server_attr_open(&collision.file.parse, collision.file.bytes, &collision.grid))
         return;
 
     collision.size = (af_size){(collision.grid.width + AF_CHUNK_SECTREES - 1) / AF_CHUNK_SECTREES,
-                                      (collision.grid.height + AF_CHUNK_SECTREES - 1) / AF_CHUNK_SECTREES};
+                               (collision.grid.height + AF_CHUNK_SECTREES - 1) / AF_CHUNK_SECTREES};
     size_t count = (size_t)collision.size.width * collision.size.height;
     collision.blocks = ARENA_NEW(job->arena, struct block, count);
     pool_for(job->step->pool, count, cook_block, &collision);

@@ -11,7 +11,8 @@ enum read_status job_read(struct map_job *job, enum area area, const char *path,
     struct file file;
     struct error error;
     enum read_status status = inputs_read(&job->step->inputs, area, path, arena, &file, &error);
-    *out = (struct job_file){{arena, job->findings, file.path, failure_code}, file.bytes, file.hash};
+    *out =
+        (struct job_file){{arena, job->findings, file.path, failure_code}, file.bytes, file.hash};
     if (status == READ_FAILED)
         findings_add(job->findings, failure_code ? failure_code : &CODE_READ_FAILED,
                      AT(.file = file.path), "%s", error.message);

@@ -29,9 +29,9 @@ struct map_job {
     af_map_info info;
     af_builder *builder; /* tasks need the lock for it */
     struct lock lock;
-    af_map *parent;           /* an alias's, cooked */
-    af_size size;             /* of the map's own ground */
-    struct job_chunk *chunks; /* row by row */
+    af_map *parent;                     /* an alias's, cooked */
+    af_size size;                       /* of the map's own ground */
+    struct job_chunk *chunks;           /* row by row */
     struct table used[TREE_AREA_COUNT]; /* the paths that are cooked, or have a finding already */
 };
 

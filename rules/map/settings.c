@@ -42,8 +42,13 @@ static bool read_client_setting(struct map_job *job, struct client_setting *sett
         return false;
 
     af_map_info *info = &job->info;
-    info->client = (af_legacy_side){true, true, info->client.folder, setting->base_x,
-                                    setting->base_y, setting->width, setting->height,
+    info->client = (af_legacy_side){true,
+                                    true,
+                                    info->client.folder,
+                                    setting->base_x,
+                                    setting->base_y,
+                                    setting->width,
+                                    setting->height,
                                     setting->cell_scale};
     info->cell_scale = setting->cell_scale;
     info->height_scale = setting->height_scale;
@@ -94,13 +99,19 @@ static bool read_server_setting(struct map_job *job, struct server_setting *sett
     if (!server_setting_read(&file.parse, file.bytes, setting))
         return false;
 
-    info->server = (af_legacy_side){true, true, info->server.folder, setting->base_x,
-                                    setting->base_y, setting->width, setting->height,
+    info->server = (af_legacy_side){true,
+                                    true,
+                                    info->server.folder,
+                                    setting->base_x,
+                                    setting->base_y,
+                                    setting->width,
+                                    setting->height,
                                     setting->cell_scale};
     if (!job->parent && !job->map->client.present) {
         info->width = (uint32_t)setting->width;
         info->height = (uint32_t)setting->height;
-    } else if ((uint32_t)setting->width != info->width || (uint32_t)setting->height != info->height) {
+    } else if ((uint32_t)setting->width != info->width ||
+               (uint32_t)setting->height != info->height) {
         findings_add(job->findings, &CODE_SIZE_DISAGREES,
                      AT(.file = file.parse.file, .line = setting->size_line),
                      "the server's MapSize is %dx%d and the ground is %ux%u chunks; both are kept",
@@ -171,9 +182,10 @@ bool job_read_settings(struct map_job *job)
         inherit(&job->info, job->parent);
     }
     if (map->pairing == PAIRING_ATLAS)
-        findings_add(job->findings, &CODE_ALIAS_PAIRED, AT(.file = map->server.folder),
-                     "the atlas places \"%s\" at this map's base, so it is cooked as an alias of it",
-                     map->parent->name);
+        findings_add(
+            job->findings, &CODE_ALIAS_PAIRED, AT(.file = map->server.folder),
+            "the atlas places \"%s\" at this map's base, so it is cooked as an alias of it",
+            map->parent->name);
 
     struct settings settings = {0};
     if (!read_sides(job, &settings) ||

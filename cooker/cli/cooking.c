@@ -1,0 +1,69 @@
+#include "cli/cooking.h"
+
+#include "base/system.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+
+enum exit_status load_manifest(struct invocation *invocation, struct manifest *manifest)
+{
+    struct error error;
+    if (manifest_load(manifest, invocation->manifest, invocation->out, &error))
+        return EXIT_DONE;
+    return stop(invocation, EXIT_MISUSED, "%s", error.message);
+}
+
+void announce_wait(const char *folder)
+{
+    fprintf(stderr, "cook: waiting for another cook to finish with %s\n", folder);
+}
+
+static enum exit_status write_trace(struct invocation *invocation, const struct build *build)
+{
+    struct buffer trace = {0};
+    struct error error;
+    graph_trace(&build->graph, &trace);
+    bool ok = disk_write(invocation->trace, buffer_bytes(&trace), 0, &error);
+    buffer_free(&trace);
+    return ok ? EXIT_DONE : stop(invocation, EXIT_DATA_FAILED, "%s", error.message);
+}
+
+enum exit_status run_build(struct invocation *invocation, const struct manifest *manifest,
+                           struct build_request request, struct build *build)
+{
+    if (invocation->no_validate)
+        request.stages &= STAGES_COOK | request.forced;
+    bool draws = !invocation->quiet && !request.dry_run && system_terminal_width(stderr) > 0;
+    struct build_options options = {
+        .manifest = manifest,
+        .request = request,
+        .threads = invocation->threads,
+        .store_folder = invocation->cache,
+        .progress = draws ? progress_draw : NULL,
+        .on_wait = announce_wait,
+    };
+    struct error error;
+    enum build_status status = build_run(build, &options, &error);
+    progress_end();
+    if (status == BUILD_MISUSED)
+        return stop(invocation, EXIT_MISUSED, "%s", error.message);
+    if (system_interrupted())
+        return stop(invocation, EXIT_INTERRUPTED, "interrupted; the next run goes on from here");
+    return invocation->trace ? write_trace(invocation, build) : EXIT_DONE;
+}
+
+enum exit_status cook_project(struct invocation *invocation, struct build_request request,
+                              enum exit_status (*after)(struct invocation *invocation,
+                                                        struct build *build))
+{
+    struct manifest manifest;
+    struct build build;
+    enum exit_status status = load_manifest(invocation, &manifest);
+    if (status != EXIT_DONE)
+        return status;
+    status = run_build(invocation, &manifest, request, &build);
+    if (status == EXIT_DONE)
+        status = after ? after(invocation, &build) : report_build(invocation, &build);
+    build_close(&build);
+    manifest_free(&manifest);
+    return status;
+}

@@ -1,0 +1,106 @@
+#include "base/system.h"
+#include "base/text.h"
+#include "cli/help.h"
+#include "cli/output.h"
+
+static const struct command *find_command(struct invocation *invocation, const char *name)
+{
+    struct strings names = {0};
+    for (const struct command *const *command = commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        *LIST_PUSH(&invocation->arena, &names) = (*command)->name;
+    }
+    const char *nearest = text_nearest(name, names.items, names.count);
+    if (nearest)
+        stop(invocation, EXIT_MISUSED, "unknown command \"%s\"; did you mean \"%s\"?", name,
+             nearest);
+    else
+        stop(invocation, EXIT_MISUSED, "unknown command \"%s\"; `cook --help` lists them", name);
+    return NULL;
+}
+
+static bool is_common_option_with_value(const char *word)
+{
+    for (const struct option *option = common_options; option->name; option++)
+        if (option->value && (strcmp(word, option->name) == 0 ||
+                              (word[0] == '-' && word[1] && word[1] == option->letter && !word[2])))
+            return true;
+    return false;
+}
+
+/* Common options may come before the command. This moves its name in front of them. */
+static void put_command_first(int count, char **words)
+{
+    int at = 0;
+    while (at < count && words[at][0] == '-')
+        at += is_common_option_with_value(words[at]) ? 2 : 1;
+    if (at >= count)
+        return;
+    char *name = words[at];
+    memmove(words + 1, words, (size_t)at * sizeof *words);
+    words[0] = name;
+}
+
+static bool has_word(int count, char **words, const char *word)
+{
+    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++)
+        if (strcmp(words[i], word) == 0)
+            return true;
+    return false;
+}
+
+static enum exit_status run_without_command(int count, char **words)
+{
+    if (has_word(count, words, "--version")) {
+        puts("cook " COOK_VERSION);
+        return EXIT_DONE;
+    }
+    bool asked = has_word(count, words, "--help") || has_word(count, words, "-h") ||
+                 has_word(count, words, "help");
+    print_overview(asked ? stdout : stderr);
+    return asked ? EXIT_DONE : EXIT_MISUSED;
+}
+
+static enum exit_status run(struct invocation *invocation, int count, char **words)
+{
+    put_command_first(count, words);
+    bool wants_help = count > 0 && strcmp(words[0], "help") == 0;
+    if (count <= wants_help || words[wants_help][0] == '-')
+        return run_without_command(count, words);
+
+    /* Known before parsing, so that a usage error is JSON too. */
+    if (has_word(count, words, "--json"))
+        invocation->json = cJSON_CreateObject();
+    const struct command *command = find_command(invocation, words[wants_help]);
+    struct error error;
+    if (!command)
+        return EXIT_MISUSED;
+    if (!wants_help && !invocation_parse(invocation, command, count - 1, words + 1, &error))
+        return stop(invocation, EXIT_MISUSED, "%s (see `cook %s --help`)", error.message,
+                    command->name);
+    if (wants_help || option_given(invocation, "--help")) {
+        cJSON_Delete(invocation->json);
+        invocation->json = NULL;
+        print_command_help(command);
+        return EXIT_DONE;
+    }
+    system_catch_signals();
+    enum exit_status status = command->run(invocation);
+    return system_interrupted() ? EXIT_INTERRUPTED : status;
+}
+
+int main(int argc, char **argv)
+{
+    struct invocation invocation = {0};
+    enum exit_status status = run(&invocation, argc - 1, argv + 1);
+    if (invocation.json)
+        print_json_result(&invocation, status);
+    cJSON_Delete(invocation.json);
+    arena_free(&invocation.arena);
+    if (fflush(stdout) != 0 && status == EXIT_DONE) {
+        perror("cook: error: cannot write to stdout");
+        return EXIT_DATA_FAILED;
+    }
+    return (int)status;
+}

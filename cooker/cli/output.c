@@ -1,0 +1,59 @@
+#include "cli/output.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+/* Escapes line by line, so that a message may have several. */
+static void print_escaped(FILE *stream, struct arena *arena, const char *text)
+{
+    do {
+        size_t length = strcspn(text, "\n");
+        fprintf(stream, "%s\n", text_printable(arena, arena_substring(arena, text, length)));
+        text += length;
+    } while (*text++);
+}
+
+void say(const struct invocation *invocation, const char *format, ...)
+{
+    if (invocation->quiet || invocation->json)
+        return;
+    struct arena arena = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    print_escaped(stdout, &arena, arena_vprintf(&arena, format, arguments));
+    va_end(arguments);
+    arena_free(&arena);
+}
+
+enum exit_status stop(struct invocation *invocation, enum exit_status status, const char *format,
+                      ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vprintf(&invocation->arena, format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fputs("cook: error: ", stderr);
+    print_escaped(stderr, &invocation->arena, message);
+    if (invocation->json) {
+        cJSON_DeleteItemFromObjectCaseSensitive(invocation->json, "error");
+        json_add_text(invocation->json, "error", message);
+    }
+    return status;
+}
+
+void print_json_result(struct invocation *invocation, enum exit_status status)
+{
+    cJSON *result = cJSON_CreateObject();
+    json_add_bool(result, "ok", status == EXIT_DONE);
+    for (cJSON *field; (field = invocation->json->child);)
+        cJSON_AddItemToArray(result, cJSON_DetachItemViaPointer(invocation->json, field));
+    if (!cJSON_GetObjectItemCaseSensitive(result, "findings"))
+        json_add_array(result, "findings");
+    struct buffer text = {0};
+    json_print(result, false, &text);
+    fwrite(text.data, 1, text.size, stdout);
+    buffer_free(&text);
+    cJSON_Delete(result);
+}
