@@ -127,7 +127,7 @@ static void run_graph(struct build *build, const char *store)
 {
     const uint64_t megabyte = UINT64_C(1024) * 1024;
     struct hash build_id = system_build_id();
-    build->store = store_create(store, build->manifest->cache_limit_mb * megabyte);
+    build->store = store_open(store, build->manifest->cache_limit_mb * megabyte);
     build->blobs = blobs_create(build->store, pool_threads(build->pool), build_id);
     graph_open(&build->graph, &(struct graph_options){
                                   .files = &build->project.files,
@@ -190,7 +190,7 @@ void build_close(struct build *build)
     if (build->graph_is_open)
         graph_close(&build->graph);
     blobs_destroy(build->blobs);
-    store_destroy(build->store);
+    store_close(build->store);
     if (build->project.manifest)
         project_close(&build->project);
     pool_destroy(build->pool);

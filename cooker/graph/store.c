@@ -29,7 +29,7 @@ struct store {
     struct arena arena;
 };
 
-struct store *store_create(const char *folder, uint64_t byte_limit)
+struct store *store_open(const char *folder, uint64_t byte_limit)
 {
     struct store *store = must_calloc(1, sizeof *store);
     store->path = folder ? path_join(&store->arena, folder, "store.db") : NULL;
@@ -61,7 +61,7 @@ void store_finish(struct store *store, struct findings *findings)
     database_report(store->database, findings);
 }
 
-void store_destroy(struct store *store)
+void store_close(struct store *store)
 {
     if (!store)
         return;

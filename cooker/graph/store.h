@@ -9,11 +9,11 @@
 #define STORE_DEFAULT_LIMIT (UINT64_C(1024) * 1024 * 1024)
 
 /* Nothing is opened until it is needed. With a NULL folder the store keeps nothing. */
-struct store *store_create(const char *folder, uint64_t byte_limit);
+struct store *store_open(const char *folder, uint64_t byte_limit);
 /* Saves what is waiting and drops the least recently used entries over the limit. Adds a finding
  * for each trouble met so far. */
 void store_finish(struct store *store, struct findings *findings);
-void store_destroy(struct store *store);
+void store_close(struct store *store);
 
 /* The key must cover everything that the value depends on, the build of cook included. An entry
  * that fails its check is missing. */

@@ -1,0 +1,1 @@
+cook_module(workflow cook_rules)
