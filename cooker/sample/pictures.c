@@ -113,7 +113,7 @@ struct pictures pictures_make(struct arena *arena, const struct ground *ground,
         sweep_diagonal(ground, 0, i, shade);
     }
     struct colour slots[SLOT_PAVING + 1] = {0};
-    for (uint8_t slot = 1; slot <= SLOT_PAVING; slot++)
+    for (unsigned slot = 1; slot <= SLOT_PAVING; slot++)
         slots[slot] = textures_mean_colour(ground->map->terrain, slot);
 
     struct image minimap = image_new(arena, SIDE, SIDE), shadows = image_new(arena, SIDE, SIDE);

@@ -39,7 +39,10 @@ enum {
     MINUTE = 60,
 };
 
-static const struct mob mobs[] = {
+static const struct {
+    uint32_t vnum;
+    const char *name;
+} mobs[] = {
     {WILD_DOG, SAMPLE_MOB_NAME},
     {GREY_WOLF, "Grey Wolf"},
     {ALPHA_WOLF, "Alpha Wolf"},
@@ -204,13 +207,15 @@ static void write_groups(struct sample_output *output, const struct mobs *names,
 
 void population_write_tables(struct sample_output *output)
 {
-    struct mob rows[COUNT_OF(mobs)];
-    memcpy(rows, mobs, sizeof rows);
-    struct mobs names = {.items = rows, .count = COUNT_OF(rows)};
+    struct arena arena = {0};
+    struct mobs names = {0};
+    for (size_t i = 0; i < COUNT_OF(mobs); i++)
+        *LIST_PUSH(&arena, &names) = (struct mob){mobs[i].vnum, mobs[i].name};
     struct buffer file = {0};
     mobs_write(&names, &file);
     output_bytes(output, "server", "mob_proto.txt", buffer_bytes(&file));
     output_buffer(output, "server", "mob_names.txt", &file);
     write_groups(output, &names, GROUPS_OF_MOBS, "group.txt");
     write_groups(output, &names, GROUPS_OF_GROUPS, "group_group.txt");
+    arena_free(&arena);
 }

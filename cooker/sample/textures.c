@@ -63,7 +63,7 @@ const char *textures_set_name(enum terrain terrain)
     return palette_of(terrain)->spelling;
 }
 
-struct colour textures_mean_colour(enum terrain terrain, uint8_t slot)
+struct colour textures_mean_colour(enum terrain terrain, unsigned slot)
 {
     const struct recipe *recipe = &recipes[palette_of(terrain)->materials[slot - 1]];
     return colour_mix(recipe->dark, recipe->light, 0.5F);

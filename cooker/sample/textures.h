@@ -27,6 +27,6 @@ enum {
 /* As setting.txt names it. */
 const char *textures_set_name(enum terrain terrain);
 /* How a slot looks from far away. */
-struct colour textures_mean_colour(enum terrain terrain, uint8_t slot);
+struct colour textures_mean_colour(enum terrain terrain, unsigned slot);
 
 void textures_write(struct sample_output *output, uint32_t seed);

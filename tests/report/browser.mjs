@@ -7,9 +7,9 @@ import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "../../cooker/report/node_modules/playwright-core/index.mjs";
+import playwright from "../../cooker/report/node_modules/playwright-core/index.js";
 
-/** @typedef {import("../../cooker/report/node_modules/playwright-core/index.mjs").Page} Page */
+/** @typedef {import("../../cooker/report/node_modules/playwright-core/index.js").Page} Page */
 /** @typedef {{ page: Page, requests: string[] }} Visit */
 
 const HOSTILE_MAP = `<img src=x onerror="alert(1)">'#?%41&amp;`;
@@ -40,7 +40,7 @@ fs.writeFileSync(path.join(maps, HOSTILE_MAP, "regen.txt"), "m 128 128 5 5 0 3 1
 fs.appendFileSync(path.join(world, "server/mob_names.txt"), `7777\t${HOSTILE_MOB}\n`);
 cookReport(0);
 
-const browser = await chromium.launch({
+const browser = await playwright.chromium.launch({
   executablePath: process.env.CHROMIUM,
   args: ["--disable-gpu", "--disable-quic"],
 });
