@@ -5,16 +5,12 @@
 #include "base/codes/report.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "legacy_importers/formats/groups.h"
-#include "legacy_importers/formats/mobs.h"
+#include "rules/mob_tables.h"
 
-/* At any depth, but beside the folder of maps by preference. NULL if there is none. */
 static const char *find_table(struct step *step, const char *name)
 {
     const struct build *build = step->context;
-    const char *root = build->catalog->server_root;
-    const char *beside = path_join(&step->arena, path_folder(&step->arena, root ? root : ""), name);
-    return inputs_find(&step->inputs, AREA_SERVER, beside, 1);
+    return mob_tables_find(step, build->catalog->server_root, name);
 }
 
 static const char *first_names_file(struct step *step)
@@ -42,7 +38,7 @@ static const char *names_file(struct step *step)
     const char *path = find_table(step, "mob_names.txt");
     path = path ? path : find_table(step, "mob_names_en.txt");
     path = path ? path : first_names_file(step);
-    return path ? path : find_table(step, "mob_proto.txt");
+    return path ? path : find_table(step, MOB_PROTO_FILE);
 }
 
 /* The report can do without any of these files, so a failure is only a warning. */
@@ -99,8 +95,8 @@ static void run(struct step *step)
 {
     cJSON *json = cJSON_CreateObject();
     add_mobs(step, json);
-    add_groups(step, json_add_array(json, "groups"), "group.txt", GROUPS_OF_MOBS);
-    add_groups(step, json_add_array(json, "groupsOfGroups"), "group_group.txt", GROUPS_OF_GROUPS);
+    add_groups(step, json_add_array(json, "groups"), GROUP_FILE, GROUPS_OF_MOBS);
+    add_groups(step, json_add_array(json, "groupsOfGroups"), GROUP_GROUP_FILE, GROUPS_OF_GROUPS);
     struct report_files files = {.arena = &step->arena};
     report_add_script(&files, "data/names.js", "receiveNames", json);
     write_report_files(step, &files);

@@ -150,7 +150,9 @@ static void decode_blocks(enum dds_format format, const uint8_t *block, struct i
 
 static uint8_t channel_of(uint32_t pixel, uint32_t mask, uint8_t if_absent)
 {
-    return mask ? (uint8_t)(((uint64_t)(pixel & mask) * UINT8_MAX + mask / 2) / mask) : if_absent;
+    if (mask == 0)
+        return if_absent;
+    return (uint8_t)(((uint64_t)(pixel & mask) * UINT8_MAX + mask / 2) / mask);
 }
 
 static void decode_masked(const struct dds *dds, const uint8_t *data, struct image image)

@@ -304,7 +304,7 @@ const LAYERS = [
 const LAYER_FOR_CODE = new Map([
   [SEAM_CODE, "seams"],
   [MOVED_CODE, "objects"],
-  ["object-outside", "objects"],
+  ["object-outside-map", "objects"],
   ["property-missing", "objects"],
   ["collision-differs", "difference"],
   ["spawn-blocked", "collision"],
