@@ -41,30 +41,23 @@ static const char *names_file(struct step *step)
     return path ? path : find_table(step, MOB_PROTO_FILE);
 }
 
-/* The report can do without any of these files, so a failure is only a warning. */
-static bool read_table(struct step *step, const char *path, struct parse *parse, struct bytes *out)
+/* The report can do without names, so a failure is only a warning. */
+static bool read_names(struct step *step, const char *path, struct mobs *out)
 {
-    *parse = (struct parse){&step->arena, &step->findings, path, &CODE_FILE_UNREADABLE};
+    const struct build *build = step->context;
+    struct parse parse = {&step->arena, &step->findings, path, &CODE_FILE_UNREADABLE};
     struct file file;
     struct error error;
-    if (!path)
-        return false;
-    if (inputs_read(&step->inputs, AREA_SERVER, path, &step->arena, &file, &error) != READ_OK) {
-        findings_add(&step->findings, &CODE_FILE_UNREADABLE, AT(.file = path), "%s", error.message);
-        return false;
-    }
-    *out = file.bytes;
-    return true;
+    if (inputs_read(&step->inputs, AREA_SERVER, path, &step->arena, &file, &error) != READ_OK)
+        return PARSE_FAIL(&parse, &CODE_FILE_UNREADABLE, 0, "%s", error.message);
+    return mobs_read(&parse, file.bytes, build->manifest->mob_names_encoding, out);
 }
 
 static void add_mobs(struct step *step, cJSON *json)
 {
-    const char *encoding = ((const struct build *)step->context)->manifest->mob_names_encoding;
     const char *path = names_file(step);
-    struct parse parse;
-    struct bytes bytes;
     struct mobs mobs;
-    bool read = read_table(step, path, &parse, &bytes) && mobs_read(&parse, bytes, encoding, &mobs);
+    bool read = path && read_names(step, path, &mobs);
     json_add_text(json, "file", read ? path : NULL);
     cJSON *rows = json_add_array(json, "mobs");
     for (size_t i = 0; read && i < mobs.count; i++) {
@@ -74,14 +67,8 @@ static void add_mobs(struct step *step, cJSON *json)
     }
 }
 
-static void add_groups(struct step *step, cJSON *rows, const char *name, enum group_file kind)
+static void add_groups(cJSON *rows, struct groups groups)
 {
-    struct parse parse;
-    struct bytes bytes;
-    struct groups groups;
-    if (!read_table(step, find_table(step, name), &parse, &bytes) ||
-        !groups_read(&parse, bytes, kind, &groups))
-        return;
     for (size_t i = 0; i < groups.count; i++) {
         cJSON *row = json_add_array(rows, NULL);
         json_add_count(row, NULL, groups.items[i].vnum);
@@ -95,8 +82,11 @@ static void run(struct step *step)
 {
     cJSON *json = cJSON_CreateObject();
     add_mobs(step, json);
-    add_groups(step, json_add_array(json, "groups"), GROUP_FILE, GROUPS_OF_MOBS);
-    add_groups(step, json_add_array(json, "groupsOfGroups"), GROUP_GROUP_FILE, GROUPS_OF_GROUPS);
+    const struct build *build = step->context;
+    struct mob_tables tables;
+    mob_tables_read(step, build->catalog->server_root, &step->findings, &tables);
+    add_groups(json_add_array(json, "groups"), tables.groups);
+    add_groups(json_add_array(json, "groupsOfGroups"), tables.group_groups);
     struct report_files files = {.arena = &step->arena};
     report_add_script(&files, "data/names.js", "receiveNames", json);
     write_report_files(step, &files);
