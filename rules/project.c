@@ -73,7 +73,8 @@ static void open_sources(struct project *project, const struct project_options *
     for (size_t i = 0; i < openings.count; i++) {
         struct source_options *source = &openings.items[i].options;
         source->exclude = exclusions(project, options, &openings, source->path);
-        source->cache_folder = options->read_only ? NULL : cache;
+        source->cache_folder =
+            options->read_only && disk_stat(cache).kind == DISK_MISSING ? NULL : cache;
         source->pool = options->pool;
         openings.items[i].findings = &project->findings;
         *LIST_PUSH(arena, &labels) = source->label;

@@ -24,7 +24,7 @@ enum project_status {
 struct project_options {
     struct pool *pool;
     const char *store_folder; /* left out of the sources; may be NULL */
-    bool read_only;           /* write no cache of archives */
+    bool read_only;           /* use the cache of archives only if there is one */
 };
 
 /* Close it whatever the result. */

@@ -2,7 +2,7 @@
 
 static enum exit_status run(struct invocation *invocation)
 {
-    return cook_project(invocation, (struct build_request){.stages = STAGES_ALL}, NULL);
+    return cook_project(invocation, usual_request(invocation, false), NULL);
 }
 
 const struct command command_all = {

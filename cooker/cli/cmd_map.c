@@ -2,8 +2,7 @@
 
 static enum exit_status run(struct invocation *invocation)
 {
-    struct build_request request = {STAGES_COOK | STAGES_VALIDATE, .maps = invocation->arguments};
-    return cook_project(invocation, request, NULL);
+    return cook_project(invocation, usual_request(invocation, false), NULL);
 }
 
 const struct command command_map = {

@@ -12,6 +12,12 @@ enum exit_status load_manifest(struct invocation *invocation, struct manifest *m
     return stop(invocation, EXIT_MISUSED, "%s", error.message);
 }
 
+struct build_request usual_request(const struct invocation *invocation, bool dry_run)
+{
+    unsigned wanted = invocation->arguments.count ? STAGES_COOK | STAGES_VALIDATE : STAGES_ALL;
+    return (struct build_request){wanted, .maps = invocation->arguments, .dry_run = dry_run};
+}
+
 void announce_wait(const char *folder)
 {
     fprintf(stderr, "cook: waiting for another cook to finish with %s\n", folder);

@@ -7,6 +7,9 @@
 /* By -m and --out. Anything but EXIT_DONE has been explained, and leaves nothing to free. */
 enum exit_status load_manifest(struct invocation *invocation, struct manifest *manifest);
 
+/* What `cook all` does, or with arguments what `cook map` does with them. */
+struct build_request usual_request(const struct invocation *invocation, bool dry_run);
+
 /* Runs a build with the common flags and a progress bar; --no-validate keeps only its STAGES_COOK
  * and its forced stages. EXIT_DONE means that it ran, not that it passed. Close the build always.
  */
