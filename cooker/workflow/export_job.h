@@ -52,9 +52,6 @@ struct extra_keys export_extras(struct export_job *job, const struct planned_map
 void export_client_map(const struct export_sink *sink, const struct planned_map *map);
 void export_server_map(struct export_job *job, const struct planned_map *map);
 
-/* The path below the server's root of a set that is not in its map's folder; otherwise NULL. */
-const char *export_attached_set_path(struct arena *arena, const af_spawn_set *set);
-
 /* Adds nothing if the world has no rows. */
 void export_atlas_text(struct export_job *job, struct buffer *out);
 void export_index(struct export_job *job);

@@ -4,6 +4,7 @@
 #include "base/codes/export.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "rules/texture_set_path.h"
 
 #define TEXTURE_SET_FOLDER "textureset/"
 
@@ -20,6 +21,11 @@ static bool is_safe_name(const char *name)
     return export_path_is_safe(name) && !strchr(name, '/');
 }
 
+bool export_set_is_attached(const af_spawn_set *set)
+{
+    return strpbrk(set->path, "/\\") != NULL;
+}
+
 static bool is_alias(const struct planned_map *map)
 {
     return map->info->parent[0] != '\0';
@@ -34,11 +40,20 @@ static bool has_client_side(const struct planned_map *map)
            (!info->server.present && !is_alias(map) && info->width > 0 && info->height > 0);
 }
 
+static bool has_own_spawn_file(const af_map *map)
+{
+    af_spawn_set set;
+    for (uint32_t i = 0; af_map_spawn_set(map, i, &set) == AF_OK; i++)
+        if (!export_set_is_attached(&set))
+            return true;
+    return false;
+}
+
 static bool has_server_side(const struct planned_map *map)
 {
     af_town town;
     return map->info->server.present || map->info->has_server_attr ||
-           af_map_town(map->map, &town) == AF_OK || af_map_spawn_set_count(map->map) > 0 ||
+           af_map_town(map->map, &town) == AF_OK || has_own_spawn_file(map->map) ||
            (!map->info->client.present && map->placement && map->placement->has_server_id);
 }
 
@@ -101,15 +116,6 @@ static void plan_client_folders(struct export_plan *plan, struct arena *arena)
 
 /* ---- Texture sets ---- */
 
-/* Where the client looks for the set that a setting names. */
-static const char *texture_set_path(struct arena *arena, const char *named)
-{
-    const char *path = path_fold(arena, named);
-    return text_starts_with(path, TEXTURE_SET_FOLDER)
-               ? path
-               : arena_printf(arena, TEXTURE_SET_FOLDER "%s", path);
-}
-
 static bool owns_palette(const struct planned_map *map)
 {
     return map->client_folder && !is_alias(map) &&
@@ -139,7 +145,8 @@ static void plan_texture_set(struct planned_map *map, struct table *users, bool 
 {
     const char *old = texture_set_path(arena, map->texture_set);
     size_t *count = table_get(users, old);
-    if ((*count == 1 || keep_shared) && export_path_is_safe(old) && !text_ends_with(old, "/")) {
+    if ((*count == 1 || keep_shared) && export_path_is_safe(old) &&
+        text_starts_with(old, TEXTURE_SET_FOLDER)) {
         map->texture_set_file = old;
         return;
     }

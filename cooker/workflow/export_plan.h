@@ -42,3 +42,5 @@ bool export_plan_paths(struct export_plan *plan, const struct export_options *op
 
 /* Whether a tidy path from a cooked file stays below any folder, on any system. */
 bool export_path_is_safe(const char *path);
+/* Whether a set's path starts at the server's root, and not in its map's folder. */
+bool export_set_is_attached(const af_spawn_set *set);

@@ -71,11 +71,6 @@ static void put_attr(struct server_map *server)
         export_put(&server->sink, "", "server_attr", &file);
 }
 
-const char *export_attached_set_path(struct arena *arena, const af_spawn_set *set)
-{
-    return strpbrk(set->path, "/\\") ? path_tidy(arena, set->path) : NULL;
-}
-
 static void put_spawn_set(struct server_map *server, const af_spawn_set *set)
 {
     const struct planned_map *map = server->planned;
@@ -84,10 +79,8 @@ static void put_spawn_set(struct server_map *server, const af_spawn_set *set)
     for (uint32_t i = 0; i < set->spawn_count; i++)
         export_check_read(server->job, map->file,
                           af_map_spawn(map->map, set->first_spawn + i, &rows.items[i].spawn));
-    const char *attached = export_attached_set_path(&server->arena, set);
-    const char *path = attached     ? attached
-                       : *set->path ? set->path
-                                    : arena_printf(&server->arena, "%s.txt", set->name);
+    const char *path = *set->path ? path_tidy(&server->arena, set->path)
+                                  : arena_printf(&server->arena, "%s.txt", set->name);
     if (!export_path_is_safe(path)) {
         export_fail(server->job, "%s: spawn set \"%s\" would be written outside the folder, at %s",
                     map->file, set->name, path);
@@ -95,19 +88,22 @@ static void put_spawn_set(struct server_map *server, const af_spawn_set *set)
     }
     struct buffer file = {0};
     spawns_write(&rows, &file);
-    export_put(attached ? &(struct export_sink){server->job, EXPORT_SERVER} : &server->sink, "",
-               path, &file);
+    export_put(export_set_is_attached(set) ? &(struct export_sink){server->job, EXPORT_SERVER}
+                                           : &server->sink,
+               "", path, &file);
 }
 
 void export_server_map(struct export_job *job, const struct planned_map *map)
 {
     struct server_map server = {job, map, {job}};
-    if (!map->server_folder || export_stopped(job))
+    if (export_stopped(job))
         return;
-    server.sink.folder = path_join(&server.arena, EXPORT_SERVER_MAPS, map->server_folder);
-    put_setting(&server);
-    put_town(&server);
-    put_attr(&server);
+    if (map->server_folder) {
+        server.sink.folder = path_join(&server.arena, EXPORT_SERVER_MAPS, map->server_folder);
+        put_setting(&server);
+        put_town(&server);
+        put_attr(&server);
+    }
     af_spawn_set set;
     for (uint32_t i = 0; af_map_spawn_set(map->map, i, &set) == AF_OK; i++)
         put_spawn_set(&server, &set);

@@ -115,11 +115,11 @@ static void add_map_options(cJSON *root, const struct planned_map *map, struct a
                                 map->info->parent);
     af_spawn_set set;
     for (uint32_t i = 0; af_map_spawn_set(map->map, i, &set) == AF_OK; i++) {
-        const char *path = export_attached_set_path(arena, &set);
-        if (!path)
+        if (!export_set_is_attached(&set))
             continue;
         cJSON *options = member_object(member_object(root, "maps"), map->name);
-        cJSON_AddStringToObject(member_object(options, "spawn_sets"), set.name, path);
+        cJSON_AddStringToObject(member_object(options, "spawn_sets"), set.name,
+                                path_tidy(arena, set.path));
     }
 }
 
