@@ -71,20 +71,13 @@ static void claim(struct folder_claims *claims, struct planned_map *map, const c
     *table_put(claims->arena, &claims->taken, folder) = map;
 }
 
-/* The longest row that the map's old folder ended with. A map that gave its name up to another has
- * no right to a row of that name alone. */
+/* The path that the atlas gave it when it was cooked, unless the world has changed since. */
 static void claim_own_row(struct folder_claims *claims, struct planned_map *map)
 {
     const char *old = path_fold(claims->arena, map->info->client.folder);
-    const char *best = NULL;
-    for (size_t i = 0; i < claims->rows.count; i++) {
-        const char *row = claims->rows.items[i];
-        if (path_ends_with(old, row) && (strchr(row, '/') || text_equal(row, map->name)) &&
-            !table_get(&claims->taken, row) && (!best || strlen(row) > strlen(best)))
-            best = row;
-    }
-    if (best)
-        claim(claims, map, best);
+    if (export_path_is_safe(old) && !table_get(&claims->taken, old) &&
+        (claims->rows.count == 0 || strings_contain(&claims->rows, old)))
+        claim(claims, map, old);
 }
 
 static void claim_row_by_name(struct folder_claims *claims, struct planned_map *map)
