@@ -77,8 +77,7 @@ static struct report_world gather(struct step *step, struct arena *arena, struct
 
 static void add_hash_option(struct step *step, const char *name, struct buffer *content)
 {
-    struct hash_text hash = hash_to_text(hash_bytes(buffer_bytes(content)));
-    step_option(step, name, hash.digits);
+    step_option_hash(step, name, hash_bytes(buffer_bytes(content)));
     buffer_free(content);
 }
 
