@@ -126,10 +126,10 @@ static void compare_attrs(struct comparison *at)
 {
     struct patch patch = {.side = AF_CHUNK_TILES};
     for (uint32_t i = 0; i < sizeof(af_attrs); i++) {
-        uint8_t old = at->old.data[i], new = at->new.data[i];
-        if (old != new)
+        uint8_t was = at->old.data[i], is = at->new.data[i];
+        if (was != is)
             mark(&patch, i % AF_CHUNK_TILES, i / AF_CHUNK_TILES);
-        count_blocking(&patch, old & AF_ATTR_BLOCKED, new &AF_ATTR_BLOCKED);
+        count_blocking(&patch, was & AF_ATTR_BLOCKED, is & AF_ATTR_BLOCKED);
     }
     report_patch(at, &patch, "");
 }
@@ -175,12 +175,12 @@ static void compare_server_cells(struct comparison *at)
         if (!in_grid(at->maps[0], x, y) || !in_grid(at->maps[1], x, y))
             continue;
         for (uint32_t i = 0; i < AF_SECTREE_CELLS * AF_SECTREE_CELLS; i++) {
-            uint32_t old = at->blocks[0].sectrees[tree].cells[i];
-            uint32_t new = at->blocks[1].sectrees[tree].cells[i];
-            if (old != new)
+            uint32_t was = at->blocks[0].sectrees[tree].cells[i];
+            uint32_t is = at->blocks[1].sectrees[tree].cells[i];
+            if (was != is)
                 mark(&patch, across * AF_SECTREE_CELLS + i % AF_SECTREE_CELLS,
                      down * AF_SECTREE_CELLS + i / AF_SECTREE_CELLS);
-            count_blocking(&patch, old & BLOCKING_BITS, new &BLOCKING_BITS);
+            count_blocking(&patch, was & BLOCKING_BITS, is & BLOCKING_BITS);
         }
     }
     report_patch(at, &patch, "");

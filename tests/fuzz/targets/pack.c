@@ -1,0 +1,61 @@
+/* Legacy packs: plain and MCOZ indexes, compressed entries and `Index`. The first byte chooses. */
+#include "legacy_importers/sources/pack_format.h"
+#include "legacy_importers/sources/pack_list.h"
+#include "target.h"
+
+#include <ashenfall.h>
+
+static const struct pack_keys stock_keys;
+
+static bool decode(struct arena *arena, struct bytes stored, enum pack_type type, struct bytes *out)
+{
+    struct error error;
+    struct pack_entry entry = {"file", 0, (uint32_t)stored.size,
+                               af_crc32(0, stored.data, stored.size), (uint8_t)type};
+    return pack_entry_decode(&entry, stored, stock_keys, arena, out, &error);
+}
+
+static void read_index(struct arena *arena, struct bytes bytes)
+{
+    struct error error;
+    struct pack_index index;
+    if (!pack_index_parse(bytes, stock_keys, arena, &index, &error))
+        return;
+    for (size_t i = 0; i < index.count; i++)
+        require(strlen(index.items[i].name) <= AF_PACK_MAX_NAME, "a name runs past its field");
+}
+
+static void read_list(struct arena *arena, struct bytes bytes)
+{
+    struct error error;
+    struct pack_list list;
+    uint32_t line;
+    pack_list_parse(bytes, arena, &list, &line, &error);
+}
+
+/* No mutation survives encryption, so this is the way to the code behind it. */
+static void round_trip(struct arena *arena, struct bytes bytes)
+{
+    struct bytes stored = pack_entry_encode(bytes, PACK_LZO_XTEA, stock_keys, arena), back;
+    require(decode(arena, stored, PACK_LZO_XTEA, &back) && bytes_equal(bytes, back),
+            "an entry does not come back as it was stored");
+    read_index(arena, pack_index_wrap(bytes, stock_keys, arena));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size == 0)
+        return 0;
+    struct arena arena = {0};
+    struct bytes bytes = bytes_of(data + 1, size - 1), file;
+    if (data[0] == PACK_PART_INDEX)
+        read_index(&arena, bytes);
+    else if (data[0] == PACK_PART_LIST)
+        read_list(&arena, bytes);
+    else if (data[0] == PACK_PART_ROUND_TRIP)
+        round_trip(&arena, bytes);
+    else
+        decode(&arena, bytes, data[0] == PACK_PART_LZO ? PACK_LZO : PACK_LZO_XTEA, &file);
+    arena_free(&arena);
+    return 0;
+}

@@ -1,0 +1,172 @@
+/* Writes a valid input of each kind into FOLDER/TARGET/. They come from today's writers, so they
+ * reach every encoding that is in use. */
+#include "ashenfall/fixture.h"
+#include "base/dds.h"
+#include "base/disk.h"
+#include "base/new_file.h"
+#include "legacy_importers/formats/rasters.h"
+#include "legacy_importers/formats/samples.h"
+#include "legacy_importers/formats/server_attr.h"
+#include "legacy_importers/sources/pack_format.h"
+#include "target.h"
+
+#include <stdlib.h>
+
+static struct arena arena;
+static const char *folder;
+
+/* `first`, unless it is 0, is the byte that chooses the format. */
+static void save(const char *target, const char *name, int first, struct bytes bytes)
+{
+    struct buffer seed = {0};
+    struct error error = {""};
+    if (first)
+        buffer_add_u8(&seed, (uint8_t)first);
+    buffer_add(&seed, bytes.data, bytes.size);
+    const char *path = arena_printf(&arena, "%s/%s/%s", folder, target, name);
+    require(disk_write(path, buffer_bytes(&seed), 0, &error), error.message);
+    buffer_free(&seed);
+}
+
+static void save_built(const char *target, const char *name, af_buffer file)
+{
+    save(target, name, 0, bytes_of(file.data, file.size));
+    af_buffer_free(&file);
+}
+
+static void save_written(const char *name, int first, struct buffer *file)
+{
+    save("legacy", name, first, buffer_finish(file, &arena));
+}
+
+static struct bytes small_dds(uint32_t side, bool mips)
+{
+    struct image image = image_new(&arena, side, side);
+    for (uint32_t i = 0; i < side * side; i++)
+        image.pixels[i] = (struct rgba){(uint8_t)(i / 16), 90, (uint8_t)(i % side), UINT8_MAX};
+    return dds_encode_dxt1(&arena, image, mips);
+}
+
+/* A map of one chunk with one layer runs far faster than the whole fixture. */
+static void save_layer(af_bytes blob, af_layer layer, const char *name)
+{
+    af_builder *builder;
+    af_object object = fixture_object(0);
+    af_map_info info = {.name = "one", .width = 1, .height = 1, .height_scale = 0.5F};
+    MUST(af_builder_create(&info, &builder));
+    if (layer == AF_LAYER_SERVER)
+        af_builder_set_server_grid(builder, (af_size){AF_CHUNK_SECTREES, AF_CHUNK_SECTREES});
+    af_builder_set_blob(builder, (af_chunk_pos){0, 0}, layer, blob);
+    af_builder_add_object(builder, &object);
+    save_built("map", arena_printf(&arena, "map-%s", name), fixture_finish(builder));
+    save("map", arena_printf(&arena, "blob-%s", name), 0, bytes_of(blob.data, blob.size));
+}
+
+static void save_maps(void)
+{
+    af_buffer file = fixture_map();
+    af_map *map;
+    af_bytes blob;
+    MUST(af_map_open_memory(file.data, file.size, &map));
+    for (af_layer layer = 0; layer <= AF_LAYER_SERVER; layer++)
+        for (uint32_t x = 0; x < (layer == AF_LAYER_SERVER ? FIXTURE_WIDTH + 1 : 1); x++)
+            if (af_map_blob(map, (af_chunk_pos){x, 0}, layer, &blob) == AF_OK)
+                save_layer(blob, layer, arena_printf(&arena, "%d-%u", layer, x));
+
+    af_encoder *encoder;
+    MUST(af_encoder_create(&encoder));
+    MUST(af_encode(encoder, AF_LAYER_HEIGHT, ARENA_NEW(&arena, af_heights, 1), sizeof(af_heights),
+                   &blob));
+    save_layer(blob, AF_LAYER_HEIGHT, "flat");
+    struct bytes minimap = small_dds(32, true);
+    MUST(af_encode(encoder, AF_LAYER_MINIMAP, minimap.data, minimap.size, &blob));
+    save_layer(blob, AF_LAYER_MINIMAP, "dxt1");
+    af_encoder_free(encoder);
+
+    af_buffer tables;
+    const char *const rasters[] = {"HGHT", "TILE", "ATTR", "WATR", "MINI", "SHDW", "SATR"};
+    MUST(af_map_copy_without(map, rasters, COUNT_OF(rasters), &tables));
+    save_built("map", "tables", tables);
+    af_map_close(map);
+    save_built("map", "whole", file);
+    save_built("map", "alias", fixture_alias("alias", "vale"));
+}
+
+static void save_worlds_and_packs(void)
+{
+    static const uint8_t zeros[AF_PACK_SLOT_BYTES + 1];
+    static const struct pack_keys keys;
+    save_built("world", "world", fixture_world());
+
+    af_pack_writer *writer;
+    af_pack_entry entry;
+    af_buffer built;
+    MUST(af_pack_writer_create(&writer));
+    for (int i = 0; i < 2; i++)
+        MUST(af_pack_writer_add(writer, i ? "maps/a" : "maps/b", sizeof zeros,
+                                af_crc32(0, zeros, sizeof zeros), &entry));
+    MUST(af_pack_writer_finish(writer, &built));
+    af_pack_writer_free(writer);
+    struct bytes index = arena_copy(&arena, bytes_of(built.data, built.size));
+    save_built("world", "index", built);
+
+    save("pack", "index", PACK_PART_INDEX, index);
+    save("pack", "wrapped", PACK_PART_INDEX, pack_index_wrap(index, keys, &arena));
+    save("pack", "round-trip", PACK_PART_ROUND_TRIP, index);
+    save("pack", "lzo", PACK_PART_LZO, pack_entry_encode(index, PACK_LZO, keys, &arena));
+    save("pack", "xtea", PACK_PART_LZO_XTEA, pack_entry_encode(index, PACK_LZO_XTEA, keys, &arena));
+}
+
+static bool fill_block(void *context, af_chunk_pos pos, af_server_block *out)
+{
+    (void)context;
+    memset(out, 0, sizeof *out);
+    out->sectrees[0].cells[pos.x] = AF_ATTR_BLOCKED;
+    return true;
+}
+
+static void save_legacy(void)
+{
+    for (int i = 0; i < TEXT_FORMAT_COUNT; i++)
+        save("legacy", arena_printf(&arena, "text-%d", i), LEGACY_FIRST_TEXT + i,
+             bytes_of_string(text_samples[i].clean));
+    save("legacy", "comments", LEGACY_COMMENTS, bytes_of_string(text_samples[SPAWNS].clean));
+    save("legacy", "dds", LEGACY_DDS, small_dds(8, true));
+
+    struct buffer file = {0};
+    height_raw_write(ARENA_NEW(&arena, af_height_ring, 1), &file);
+    save_written("heights", LEGACY_HEIGHTS, &file);
+    tile_raw_write(ARENA_NEW(&arena, af_tile_ring, 1), &file);
+    save_written("tiles", LEGACY_TILES, &file);
+    attr_write(ARENA_NEW(&arena, af_attrs, 1), &file);
+    save_written("attr", LEGACY_ATTR, &file);
+    water_write(&(af_water){.level_count = 2}, &file);
+    save_written("water", LEGACY_WATER, &file);
+    server_attr_write((af_size){2, 1}, fill_block, NULL, NULL, &file);
+    save_written("server-attr", LEGACY_SERVER_ATTR, &file);
+
+    struct findings findings;
+    findings_init(&findings, "map");
+    findings_add(&findings, finding_codes[0], AT(.file = "file", .on_map = true), "message");
+    findings_save(&findings, &file);
+    findings_free(&findings);
+    save_written("findings", LEGACY_SAVED_FINDINGS, &file);
+
+    struct bytes manifest = {0};
+    struct error error = {""};
+    require(
+        disk_read(COOK_SOURCE_DIR "/manifests/full.json", UINT16_MAX, &arena, &manifest, &error),
+        error.message);
+    save("legacy", "manifest", LEGACY_MANIFEST, manifest);
+}
+
+int main(int argc, char **argv)
+{
+    require(argc == 2, "usage: fuzz_seeds FOLDER");
+    folder = argv[1];
+    save_maps();
+    save_worlds_and_packs();
+    save_legacy();
+    arena_free(&arena);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,45 @@
+/* What a fuzz target defines, and what the targets share. Each is a libFuzzer program when clang
+ * builds it with COOK_FUZZ, and otherwise a program that replays the files it is given. */
+#pragma once
+
+#include "base/bytes.h"
+
+/* Returns 0, or aborts. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Aborts, with the complaint, unless `holds`. */
+void require(bool holds, const char *complaint);
+
+/* Gives a map or world the size and the CRCs that its other bytes call for, as far as they make
+ * sense, so that a mutation gets past those checks. */
+void repair_container(uint8_t *file, size_t size);
+void repair_blob(uint8_t *blob, size_t size);
+/* The same for the CRCs of a pack index's names. */
+void repair_pack_index(uint8_t *index, size_t size);
+
+/* Reads a map, a world, a pack index or a blob from guarded memory, and aborts at any fault. */
+void read_repaired(struct bytes input, void (*repair)(uint8_t *file, size_t size));
+
+/* The first byte of an input to the legacy target. The text formats follow in their enum's order,
+ * from LEGACY_FIRST_TEXT. */
+enum legacy_format {
+    LEGACY_FIRST_TEXT = 'a',
+    LEGACY_HEIGHTS = 'H',
+    LEGACY_TILES = 'T',
+    LEGACY_ATTR = 'A',
+    LEGACY_WATER = 'W',
+    LEGACY_SERVER_ATTR = 'S',
+    LEGACY_COMMENTS = 'C',
+    LEGACY_DDS = 'D',
+    LEGACY_MANIFEST = 'M',
+    LEGACY_SAVED_FINDINGS = 'F',
+};
+
+/* And of one to the pack target. */
+enum pack_part {
+    PACK_PART_INDEX = 'I',
+    PACK_PART_LIST = 'L',
+    PACK_PART_LZO = '1',
+    PACK_PART_LZO_XTEA = '2',
+    PACK_PART_ROUND_TRIP = 'R',
+};
