@@ -13,9 +13,11 @@ if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
 fi
 
 build="build-fuzz"
+# Unlike gcc, clang does not define the macro by which arenas know to let the sanitizer see overruns.
+flags="-fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__"
 [[ -f $build/build.ninja ]] ||
     cmake -S . -B $build -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
-        -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link \
+        -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS="$flags" \
         -DCOOK_FUZZ=ON -DCOOK_SANITIZE=ON -DCOOK_WERROR=OFF -DASHENFALL_SHARED=OFF
 cmake --build $build --target fuzz_seeds "${targets[@]/#/fuzz_}"
 $build/tests/fuzz_seeds $build/fuzz-seeds

@@ -10,8 +10,10 @@ static const struct pack_keys stock_keys;
 static bool decode(struct arena *arena, struct bytes stored, enum pack_type type, struct bytes *out)
 {
     struct error error;
-    struct pack_entry entry = {"file", 0, (uint32_t)stored.size,
-                               af_crc32(0, stored.data, stored.size), (uint8_t)type};
+    struct pack_entry entry = {.name = "file",
+                               .size = (uint32_t)stored.size,
+                               .crc = af_crc32(0, stored.data, stored.size),
+                               .type = (uint8_t)type};
     return pack_entry_decode(&entry, stored, stock_keys, arena, out, &error);
 }
 
