@@ -7,6 +7,8 @@
 #include "manifest/manifest.h"
 #include "target.h"
 
+#include <stdio.h>
+
 enum {
     MOST_SECTREES = 4,
     THUMBNAIL_SIDE = 16,
@@ -21,9 +23,12 @@ static void read_text_format(const struct parse *parse, struct bytes bytes, enum
             "a failure must come with one error, and a success with none");
     if (read) {
         struct bytes written = bytes_of(buffer_text(&once), once.size);
-        require(text_samples[format].rewrite(parse, written, &twice),
-                "the reader refuses what the writer wrote");
-        require(bytes_equal(written, buffer_bytes(&twice)), "writing and reading changed the file");
+        bool same = text_samples[format].rewrite(parse, written, &twice) &&
+                    bytes_equal(written, buffer_bytes(&twice));
+        if (!same)
+            fprintf(stderr, "%s was written as:\n%s\nand then as:\n%s\n", text_samples[format].file,
+                    buffer_text(&once), buffer_text(&twice));
+        require(same, "the reader does not give back what the writer wrote");
     }
     buffer_free(&once);
     buffer_free(&twice);
