@@ -29,3 +29,36 @@ foreach(target map world legacy pack)
         COMMAND fuzz_${target} ${seeds}/${target} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${target})
     set_tests_properties(fuzz_${target} PROPERTIES FIXTURES_REQUIRED fuzz_seeds)
 endforeach()
+
+# ---- The stage ----
+
+# cook_without_NAME: cook with one check of the reader replaced by `false`. The changed file comes
+# before libashenfall on the link line, and so takes the place of the real one. If the check has been
+# reworded nothing is replaced, and the test of that program fails.
+function(plant_fault name file check)
+    set(original ${PROJECT_SOURCE_DIR}/cooker/ashenfall/${file})
+    set(changed ${CMAKE_CURRENT_BINARY_DIR}/without_${name}.c)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${original})
+    file(READ ${original} source)
+    string(REPLACE "${check}" "false" source "${source}")
+    file(WRITE ${changed}.new "${source}")
+    file(COPY_FILE ${changed}.new ${changed} ONLY_IF_DIFFERENT)
+
+    add_executable(cook_without_${name} ${changed} $<TARGET_OBJECTS:cook>)
+    cmake_path(GET original PARENT_PATH folder)
+    target_include_directories(cook_without_${name} PRIVATE ${folder})
+    target_compile_options(cook_without_${name} PRIVATE -w)
+    get_target_property(libraries cook LINK_LIBRARIES)
+    target_link_libraries(cook_without_${name} PRIVATE ${libraries})
+    add_dependencies(test_fuzz cook_without_${name})
+endfunction()
+
+add_executable(test_fuzz stage_test.c worker_test.c)
+target_link_libraries(test_fuzz PRIVATE test_support cook_sample)
+add_dependencies(test_fuzz cook)
+add_test(NAME fuzz COMMAND test_fuzz --jobs 1)
+
+plant_fault(section_bounds core/container.c "entry.size > file.size - entry.offset")
+plant_fault(padding_check core/container.c "!all_zero(file.data + end, (size_t)entry.offset - end)")
+plant_fault(string_bounds map/open.c "!is_string(container, chunk.area_name)")
+plant_fault(stream_bounds codec/stream.c "stored_size > in->size")
