@@ -2,9 +2,7 @@
 
 #include "base/codes/cook.h"
 #include "base/codes/fuzz.h"
-#include "base/disk.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "rules/outputs.h"
 
 #include <inttypes.h>
@@ -34,7 +32,7 @@ static uint64_t share_of(const struct step *step)
     uint64_t total = options_of(build).cases;
     uint64_t single = (total + SINGLE_FILE_PARTS - 1) / SINGLE_FILE_PARTS;
     if (!step->subject)
-        return build->catalog->count ? single : total;
+        return single;
     uint64_t shares = 1;
     while (shares < MOST_SHARES && shares * 2 <= build->catalog->count)
         shares *= 2;
@@ -140,12 +138,11 @@ void plan_fuzz(struct build *build)
 
 struct fuzz_totals fuzz_totals(const struct build *build)
 {
-    struct fuzz_totals totals = {0};
+    struct fuzz_totals totals = {.seed = options_of(build).seed};
     for (size_t i = 0; i < build->graph.steps.count; i++) {
         const struct step *step = build->graph.steps.items[i];
         struct fuzz_counts counts;
-        if (!text_starts_with(step->rule->name, map_rule.name) ||
-            (step->state != STEP_RAN && step->state != STEP_CACHED) ||
+        if (step->group != STAGE_FUZZ || (step->state != STEP_RAN && step->state != STEP_CACHED) ||
             step->outcome.result.size != sizeof counts)
             continue;
         memcpy(&counts, step->outcome.result.data, sizeof counts);

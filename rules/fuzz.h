@@ -20,7 +20,7 @@ struct fuzz_options {
 void plan_fuzz(struct build *build);
 
 struct fuzz_totals {
-    uint64_t files;
+    uint64_t seed, files;
     struct fuzz_counts counts;
 };
 

@@ -6,37 +6,6 @@
 #include "rules/fuzz.h"
 #include "rules/outputs.h"
 
-static void add_counts(cJSON *json, struct fuzz_counts counts)
-{
-    json_add_count(json, "cases", fuzz_cases(counts));
-    json_add_count(json, "plain_refused", counts.plain);
-    json_add_count(json, "structured_refused", counts.structured_refused);
-    json_add_count(json, "structured_read", counts.structured_read);
-}
-
-static enum exit_status report(struct invocation *invocation, struct build *build)
-{
-    const struct fuzz_options *options = build->options.request.stage_options;
-    struct fuzz_totals totals = fuzz_totals(build);
-    struct arena *arena = &invocation->arena;
-    enum exit_status status = report_build(invocation, build);
-    if (invocation->json) {
-        cJSON *json = json_add_object(invocation->json, "fuzz");
-        json_add_count(json, "seed", options->seed);
-        json_add_count(json, "files", totals.files);
-        add_counts(json, totals.counts);
-    }
-    say(invocation, "fuzz: %s case%s passed in %s file%s, seed %s",
-        text_count(arena, fuzz_cases(totals.counts)), plural(fuzz_cases(totals.counts)),
-        text_count(arena, totals.files), plural(totals.files),
-        arena_printf(arena, "%ju", (uintmax_t)options->seed));
-    say(invocation, "  plain damage: %s refused", text_count(arena, totals.counts.plain));
-    say(invocation, "  structured damage: %s refused, %s read safely",
-        text_count(arena, totals.counts.structured_refused),
-        text_count(arena, totals.counts.structured_read));
-    return status;
-}
-
 /* A saved pack index is read with the data of the pack in the same output folder. */
 static const char *pack_data_for(struct arena *arena, const char *saved)
 {
@@ -58,7 +27,7 @@ static enum exit_status replay(struct invocation *invocation, const char *path)
         return stop(invocation, EXIT_DATA_FAILED, "%s: %s%s", path,
                     end == FUZZ_FOUND_FAULT ? "the reader " : "", fault.message);
     if (invocation->json)
-        add_counts(json_add_object(invocation->json, "fuzz"), job.counts);
+        json_add_bool(invocation->json, "refused", !job.counts.structured_read);
     say(invocation, "%s: %s", path, job.counts.structured_read ? "read safely" : "refused");
     return EXIT_DONE;
 }
@@ -79,7 +48,7 @@ static enum exit_status run(struct invocation *invocation)
                                     .forced = STAGE_FUZZ,
                                     .maps = invocation->arguments,
                                     .stage_options = &options};
-    return cook_project(invocation, request, report);
+    return cook_project(invocation, request, NULL);
 }
 
 static const struct option options[] = {

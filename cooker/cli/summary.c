@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "rules/blobs.h"
+#include "rules/fuzz.h"
 
 struct totals {
     size_t maps, aliases, failed_maps;
@@ -102,6 +103,28 @@ static void say_totals(struct invocation *invocation, const struct build *build,
         tally(arena, build->graph.removed.count, "old outputs removed"), build->manifest->out.path);
 }
 
+static void report_fuzz(struct invocation *invocation, const struct build *build)
+{
+    struct fuzz_totals fuzz = fuzz_totals(build);
+    struct fuzz_counts counts = fuzz.counts;
+    struct arena *arena = &invocation->arena;
+    if (fuzz.files == 0)
+        return;
+    if (invocation->json) {
+        cJSON *json = json_add_object(invocation->json, "fuzz");
+        json_add_count(json, "seed", fuzz.seed);
+        json_add_count(json, "files", fuzz.files);
+        json_add_count(json, "cases", fuzz_cases(counts));
+        json_add_count(json, "plain_refused", counts.plain);
+        json_add_count(json, "structured_refused", counts.structured_refused);
+        json_add_count(json, "structured_read", counts.structured_read);
+    }
+    say(invocation, "Fuzzed %s damaged copies of %s file%s: %s refused, %s read safely",
+        text_count(arena, fuzz_cases(counts)), text_count(arena, fuzz.files), plural(fuzz.files),
+        text_count(arena, counts.plain + counts.structured_refused),
+        text_count(arena, counts.structured_read));
+}
+
 enum exit_status report_build(struct invocation *invocation, const struct build *build)
 {
     struct totals totals = add_up(build);
@@ -110,6 +133,7 @@ enum exit_status report_build(struct invocation *invocation, const struct build 
         add_as_json(invocation->json, build, &totals);
     show_findings(invocation, &build->findings);
     say_steps(invocation, build);
+    report_fuzz(invocation, build);
     say_totals(invocation, build, &totals, passed);
     return passed ? EXIT_DONE : EXIT_DATA_FAILED;
 }

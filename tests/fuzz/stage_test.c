@@ -147,6 +147,7 @@ static bool ends_soon(const char *pid)
 Test(fuzz, workers_end_with_cook_and_hold_no_lock)
 {
     static const int signals[] = {SIGINT, SIGKILL};
+    COOK_OK("all", MANIFEST, "--no-validate");
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct running cook = START(COOK_PROGRAM, "fuzz", MANIFEST, "--cases", "1000000000", "-j1");
         const char *worker = wait_for_child_of(cook.pid);
