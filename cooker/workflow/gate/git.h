@@ -1,0 +1,47 @@
+/* The few questions that the gate asks git. Each is one process, however many files it covers. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* All absolute. */
+struct repository {
+    const char *top;
+    const char *common; /* the .git folder that worktrees share */
+    const char *hooks;  /* core.hooksPath, if it is set */
+};
+
+/* A regular file in git's index. Links and submodules are never listed. */
+struct git_file {
+    const char *path; /* from the top of the work tree */
+    const char *blob; /* NULL if it is being deleted */
+};
+
+struct git_files {
+    LIST_OF(struct git_file);
+};
+
+/* The one around the current folder. */
+bool git_open(struct repository *repository, struct arena *arena, struct error *error);
+
+bool git_list_index(struct arena *arena, struct git_files *out, struct error *error);
+/* How the index differs from HEAD, or from where HEAD left `since` unless that is NULL. A rename is
+ * a deletion and an addition. */
+bool git_list_changes(const char *since, struct arena *arena, struct git_files *out,
+                      struct error *error);
+
+struct blob_reader {
+    const struct strings *blobs;
+    const size_t *limits; /* how much of each blob's start is wanted */
+    /* `start` has a NUL after it, and lasts for this call. `size` is the whole blob's. */
+    void (*take)(void *context, size_t index, struct bytes start, uint64_t size);
+    void *context;
+};
+
+bool git_read_blobs(const struct blob_reader *reader, struct error *error);
+bool git_read_blob(const char *blob, size_t limit, struct arena *arena, struct bytes *out,
+                   struct error *error);
+
+/* Where Git LFS keeps the content that `blob` points to; NULL if it is not a pointer. */
+const char *git_lfs_path(const struct repository *repository, struct bytes blob,
+                         struct arena *arena);

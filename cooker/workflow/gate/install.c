@@ -1,0 +1,138 @@
+#include "workflow/gate/gate.h"
+
+#include "base/disk.h"
+#include "base/new_file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "workflow/gate/git.h"
+
+#define HOOK_NAME "pre-commit"
+#define EARLIER_SUFFIX ".before-cook"
+#define BLOCK_START "# >>> cook gate: refuses legacy map files and damaged cooked ones\n"
+#define BLOCK_END "# <<< cook gate\n"
+
+enum {
+    HOOK_LIMIT = 256 * 1024 * 1024
+};
+
+static void add_shell_word(struct buffer *script, const char *text)
+{
+    buffer_add_text(script, "'");
+    for (; *text; text++)
+        buffer_printf(script, *text == '\'' ? "'\\%c'" : "%c", *text);
+    buffer_add_text(script, "'");
+}
+
+/* This very program while it exists, since a git GUI seldom has the user's PATH. Hooks run at the
+ * top of the work tree. */
+static const char *gate_block(const struct repository *repository, const char *manifest,
+                              struct arena *arena)
+{
+    const char *program = process_own_path(arena);
+    struct buffer script = {0};
+    buffer_add_text(&script, BLOCK_START "cook_program=");
+    add_shell_word(&script, program ? program : "cook");
+    buffer_add_text(&script, "\n[ -x \"$cook_program\" ] || cook_program=cook\n"
+                             "\"$cook_program\" gate -q");
+    if (manifest) {
+        buffer_add_text(&script, " -m ");
+        add_shell_word(&script,
+                       path_join(arena, ".",
+                                 path_relative(arena, disk_resolve(arena, manifest),
+                                               repository->top)));
+    }
+    buffer_add_text(&script, " || exit\n" BLOCK_END);
+    return (const char *)buffer_finish(&script, arena).data;
+}
+
+static bool write_script(const char *path, const char *script, struct error *error)
+{
+    return disk_write(path, bytes_of_string(script), NEW_FILE_EXECUTABLE | NEW_FILE_DURABLE, error);
+}
+
+/* Puts `block` in place of the text from `start` to `end`. */
+static bool splice(const char *path, const char *script, const char *start, const char *end,
+                   const char *block, struct arena *arena, struct error *error)
+{
+    return write_script(path, arena_printf(arena, "%.*s%s%s", (int)(start - script), script, block, end),
+                        error);
+}
+
+static bool is_shell_script(const char *script, struct arena *arena)
+{
+    const char *first = arena_substring(arena, script, strcspn(script, "\n"));
+    static const char *const shells[] = {"#!**/sh*", "#!** sh", "#!**bash*", "#!**/dash*"};
+    for (size_t i = 0; i < COUNT_OF(shells); i++)
+        if (text_matches_glob(first, shells[i]))
+            return strchr(script, '\n');
+    return false;
+}
+
+/* Hook managers install one script under every hook's name, and it asks which it is. */
+static bool needs_its_name(const char *script)
+{
+    return strstr(script, "$0") || strstr(script, "${0") || strstr(script, "BASH_SOURCE") ||
+           strstr(script, "argv[0]");
+}
+
+static bool chain(struct installed_hook *hook, const char *block, struct arena *arena,
+                  struct error *error)
+{
+    hook->outcome = HOOK_CHAINED;
+    hook->earlier = arena_printf(arena, "%s" EARLIER_SUFFIX, hook->path);
+    if (disk_stat(hook->earlier).kind != DISK_MISSING)
+        return FAIL(error, "%s is in the way; move it, or add the line `cook gate || exit` to %s",
+                    hook->earlier, hook->path);
+    const char *script = arena_printf(arena,
+                                      "#!/bin/sh\n%sif [ -x \"$0" EARLIER_SUFFIX "\" ]; then\n"
+                                      "    exec \"$0" EARLIER_SUFFIX "\" \"$@\"\nfi\n",
+                                      block);
+    if (!disk_rename(hook->path, hook->earlier, error))
+        return false;
+    if (write_script(hook->path, script, error))
+        return true;
+    disk_rename(hook->earlier, hook->path, NULL);
+    return false;
+}
+
+static bool join_hook(struct installed_hook *hook, const char *block, struct arena *arena,
+                      struct error *error)
+{
+    struct bytes bytes;
+    if (!disk_read(hook->path, HOOK_LIMIT, arena, &bytes, error))
+        return false;
+    const char *script = (const char *)bytes.data;
+    bool is_link = !text_equal(disk_resolve(arena, hook->path), hook->path);
+    const char *start = strstr(script, BLOCK_START), *end = start ? strstr(start, BLOCK_END) : NULL;
+    if (end) {
+        hook->outcome = HOOK_PRESENT;
+        return splice(disk_resolve(arena, hook->path), script, start, end + strlen(BLOCK_END),
+                      block, arena, error);
+    }
+    if (!needs_its_name(script) || !process_can_run(hook->path))
+        return chain(hook, block, arena, error);
+    if (is_link || !is_shell_script(script, arena) || strlen(script) != bytes.size)
+        return FAIL(error,
+                    "%s depends on its name and cannot be added to; have it, or the tool that "
+                    "manages it, run `cook gate`",
+                    hook->path);
+    hook->outcome = HOOK_INSERTED;
+    start = script + strcspn(script, "\n") + 1;
+    return splice(hook->path, script, start, start, block, arena, error);
+}
+
+bool gate_install(const char *manifest, struct arena *arena, struct installed_hook *out,
+                  struct error *error)
+{
+    struct repository repository;
+    if (!git_open(&repository, arena, error))
+        return FAIL(error, "%s; run cook gate --install in a git work tree", error->message);
+    if (manifest && disk_stat(manifest).kind == DISK_MISSING)
+        return FAIL(error, "there is no manifest at %s", manifest);
+    *out = (struct installed_hook){HOOK_WRITTEN, path_join(arena, repository.hooks, HOOK_NAME)};
+    const char *block = gate_block(&repository, manifest, arena);
+    if (disk_stat(out->path).kind != DISK_MISSING)
+        return join_hook(out, block, arena, error);
+    return write_script(out->path, arena_printf(arena, "#!/bin/sh\n%s", block), error);
+}
