@@ -1,0 +1,154 @@
+/* An unpacked map is a small project of its own, whose manifest exists only in memory. */
+#include "workflow/edit/workbench.h"
+
+#include "base/codes/cook.h"
+#include "base/codes/formats.h"
+#include "base/codes/workflow.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "rules/build.h"
+#include "rules/outputs.h"
+#include "workflow/export_job.h"
+#include "workflow/holdings.h"
+
+/* Where a cook would warn and carry on, an import would take content out of the document. */
+static const struct finding_code *const LOSSES[] = {&CODE_FILE_UNREADABLE};
+/* What is said only because the rest of the project is not here. */
+static const struct finding_code *const NOISE[] = {&CODE_CACHE_REBUILT};
+
+/* ---- The manifest ---- */
+
+static const char *attached_set_name(const af_map *original, const char *path, struct arena *arena)
+{
+    af_spawn_set set;
+    for (uint32_t i = 0; af_map_spawn_set(original, i, &set) == AF_OK; i++)
+        if (text_equal(export_attached_set_path(arena, &set), path))
+            return set.name;
+    const char *name = text_lower(arena, path_name(path));
+    if (path_below(path, path_name(EXPORT_SERVER_MAPS)) || !text_ends_with(name, ".txt"))
+        return NULL;
+    return arena_substring(arena, name, strlen(name) - strlen(".txt"));
+}
+
+/* Any text file outside the server's map root is a set of this map's. */
+static bool add_spawn_sets(cJSON *options, const struct workbench *bench, const af_map *original,
+                           struct error *error)
+{
+    struct strings files = {0};
+    if (!workbench_files(bench, EXPORT_SERVER, &files, error))
+        return false;
+    cJSON *sets = json_add_object(options, "spawn_sets");
+    for (size_t i = 0; i < files.count; i++) {
+        const char *name = attached_set_name(original, files.items[i], bench->arena);
+        if (name)
+            cJSON_AddStringToObject(sets, name, files.items[i]);
+    }
+    return true;
+}
+
+static bool has_folder(const struct workbench *bench, const char *folder)
+{
+    return disk_stat(workbench_path(bench, folder)).kind == DISK_FOLDER;
+}
+
+static void add_sources(cJSON *root, const struct workbench *bench)
+{
+    if (has_folder(bench, EXPORT_CLIENT))
+        json_add_text(root, "client", "../" EXPORT_CLIENT);
+    if (has_folder(bench, EXPORT_SERVER))
+        json_add_text(root, "server", "../" EXPORT_SERVER);
+    if (has_folder(bench, EXPORT_SERVER_MAPS))
+        json_add_text(root, "server_root", path_name(EXPORT_SERVER_MAPS));
+    json_add_text(root, "documents", "parents");
+}
+
+static bool make_manifest(struct manifest *manifest, const struct workbench *bench,
+                          const af_map *original, struct error *error)
+{
+    cJSON *root = cJSON_CreateObject();
+    json_add_count(root, "version", MANIFEST_VERSION);
+    add_sources(root, bench);
+    cJSON *severities = json_add_object(root, "findings");
+    for (size_t i = 0; i < COUNT_OF(LOSSES); i++)
+        json_add_text(severities, LOSSES[i]->name, severity_name(SEVERITY_ERROR));
+    for (size_t i = 0; i < COUNT_OF(NOISE); i++)
+        json_add_text(severities, NOISE[i]->name, severity_name(SEVERITY_OFF));
+    cJSON *options = json_add_object(json_add_object(root, "maps"), bench->name);
+    const af_map_info *info = af_map_describe(original);
+    if (*info->parent && !info->client.present)
+        cJSON_AddStringToObject(options, "alias_of", info->parent);
+    bool ok = add_spawn_sets(options, bench, original, error);
+    struct buffer text = {0};
+    json_print(root, true, &text);
+    cJSON_Delete(root);
+    return manifest_parse(manifest, buffer_finish(&text, bench->arena),
+                          workbench_state(bench, MANIFEST_NAME), error) &&
+           (ok || (manifest_free(manifest), false));
+}
+
+/* ---- Findings ---- */
+
+/* A cook names a file by its path in a source; the user needs the way to it. */
+static void pass_on(const struct workbench *bench, struct finding finding, struct findings *out)
+{
+    static const char *const sides[] = {EXPORT_CLIENT, EXPORT_SERVER};
+    const char *file = finding.place.file;
+    for (size_t i = 0; *file && i < COUNT_OF(sides); i++) {
+        const char *path = path_join(bench->arena, workbench_path(bench, sides[i]), file);
+        if (disk_stat(path).kind != DISK_MISSING)
+            finding.place.file = path_for_user(bench->arena, path);
+    }
+    findings_add_copy(out, &finding);
+}
+
+static bool note_left_behind(const struct workbench *bench, struct build *build, const char *cooked,
+                             struct findings *findings, struct error *error)
+{
+    af_map *map;
+    if (!open_cooked_map(cooked, &map, error))
+        return false;
+    struct findings left;
+    findings_init(&left, bench->name);
+    holdings_list(&build->project, catalog_find(build->catalog, bench->name), map, bench->arena,
+                  &(struct holdings){0}, &left);
+    for (size_t i = 0; i < left.count; i++)
+        pass_on(bench, left.items[i], findings);
+    findings_free(&left);
+    af_map_close(map);
+    for (size_t i = 0; i < build->catalog->count; i++) {
+        const struct catalog_map *other = build->catalog->items[i];
+        if (!text_equal(other->name, bench->name) && !other->document)
+            findings_add(findings, &CODE_IMPORT_INCOMPLETE, AT(.map = bench->name),
+                         "its edit folder also holds a map \"%s\", which is not imported; put that "
+                         "one in a source and run cook migrate",
+                         other->name);
+    }
+    return true;
+}
+
+bool workbench_cook(const struct workbench *bench, const af_map *original, unsigned threads,
+                    const char **cooked, struct findings *findings, struct error *error)
+{
+    struct manifest manifest;
+    if (!make_manifest(&manifest, bench, original, error))
+        return false;
+    struct build_options options = {&manifest, {STAGE_MAPS}, threads};
+    *LIST_PUSH(bench->arena, &options.request.maps) = bench->name;
+    *cooked = path_join(bench->arena, manifest.out.path, map_output(bench->arena, bench->name));
+    struct build build;
+    bool ok = build_run(&build, &options, error) == BUILD_DONE;
+    for (size_t i = 0; ok && i < build.findings.count; i++) {
+        const struct finding *finding = &build.findings.items[i];
+        if (finding->severity == SEVERITY_ERROR || text_equal(finding->place.map, bench->name))
+            pass_on(bench, *finding, findings);
+    }
+    ok = ok && (build_passed(&build, false) ||
+                FAIL(error, system_interrupted() ? "interrupted"
+                                                 : "its files do not cook; correct them first"));
+    ok = ok && note_left_behind(bench, &build, *cooked, findings, error);
+    build_close(&build);
+    manifest_free(&manifest);
+    return ok;
+}

@@ -1,0 +1,217 @@
+#include "workflow/holdings.h"
+
+#include "base/codes/workflow.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "legacy_importers/formats/settings.h"
+#include "legacy_importers/formats/spawns.h"
+#include "workflow/export_job.h"
+#include "workflow/legacy_kind.h"
+
+struct survey {
+    struct project *project;
+    const struct catalog_map *map;
+    const af_map *cooked;
+    const af_map_info *info;
+    struct arena *arena;
+    struct holdings *out;
+    struct findings *findings;
+};
+
+static struct holding *add(struct survey *survey, enum area area, const struct tree_file *file,
+                           bool held)
+{
+    if (!held)
+        findings_add(survey->findings, &CODE_FILE_LEFT_BEHIND,
+                     AT(.map = survey->map->name, .file = file->path),
+                     "the document does not hold this file");
+    struct holding *holding = LIST_PUSH(survey->arena, survey->out);
+    *holding = (struct holding){area, file, held};
+    return holding;
+}
+
+/* Of files that differ in case alone, only one was read. */
+static bool has_twin(struct tree_range files, size_t index)
+{
+    const struct tree_file *file = &files.items[index];
+    return file->twins > 0 || (index > 0 && text_equal(file[-1].key, file->key));
+}
+
+static const char *inside(const struct tree_file *file, const char *folder)
+{
+    return file->path + strlen(folder) + (*folder != '\0');
+}
+
+/* ---- The client ---- */
+
+static bool holds_client_file(const struct survey *survey, const char *path)
+{
+    if (text_equal_nocase(path, "setting.txt"))
+        return survey->info->client.has_settings;
+    if (text_equal_nocase(path, "mapproperty.txt"))
+        return true;
+    const struct legacy_kind *kind = legacy_kind_of(path);
+    af_chunk_pos pos;
+    af_chunk chunk;
+    if (!kind || kind->home != HOME_CHUNK || path_depth(path) != 1 || *survey->info->parent ||
+        !chunk_of_path(path, &pos) || af_map_chunk(survey->cooked, pos, &chunk) != AF_OK)
+        return false;
+    return kind->layers ? chunk.layers & kind->layers
+                        : chunk.area.present || !text_equal(kind->name, "areaproperty.txt");
+}
+
+static bool in_nested_map(const struct survey *survey, const struct tree_file *file)
+{
+    for (size_t i = 0; i < survey->map->nested.count; i++)
+        if (path_below(file->key, text_lower(survey->arena, survey->map->nested.items[i])))
+            return true;
+    return false;
+}
+
+static const struct tree_file *find_texture_set(struct project *project, const char *named,
+                                                struct arena *arena)
+{
+    const char *path = path_fold(arena, named);
+    if (!text_starts_with(path, "textureset/"))
+        path = path_join(arena, "textureset", path);
+    return tree_find(&project->files.trees[AREA_CLIENT], path, 2);
+}
+
+static void list_client(struct survey *survey, const char *folder)
+{
+    const struct tree_file *set =
+        survey->info->has_texture_set
+            ? find_texture_set(survey->project, survey->info->texture_set, survey->arena)
+            : NULL;
+    struct tree_range files = tree_below(&survey->project->files.trees[AREA_CLIENT], folder);
+    for (size_t i = 0; i < files.count; i++) {
+        const struct tree_file *file = &files.items[i];
+        if (file != set && !in_nested_map(survey, file))
+            add(survey, AREA_CLIENT, file,
+                !has_twin(files, i) && holds_client_file(survey, inside(file, folder)));
+    }
+    if (set)
+        add(survey, AREA_CLIENT, set, true)->shared = true;
+}
+
+/* ---- The server ---- */
+
+static void note_comments(struct survey *survey, struct holding *holding)
+{
+    struct arena scratch = {0};
+    struct findings ignored; /* the cook has reported them */
+    findings_init(&ignored, NULL);
+    struct file file;
+    struct spawn_comments comments = {0};
+    if (files_read(&survey->project->files, AREA_SERVER, holding->file->path, &scratch, &file,
+                   NULL) == READ_OK)
+        spawns_read_comments(&(struct parse){&scratch, &ignored, file.path}, file.bytes, &comments);
+    for (size_t i = 0; i < comments.count; i++) {
+        const struct spawn_comment *comment = &comments.items[i];
+        bool row = comment->disabled_row;
+        ++*(row ? &holding->disabled_rows : &holding->comments);
+        findings_add(
+            survey->findings, row ? &CODE_DISABLED_SPAWN_LEFT_BEHIND : &CODE_COMMENT_LEFT_BEHIND,
+            AT(.map = survey->map->name, .file = holding->file->path, .line = comment->line),
+            "the document does not hold this %s: %s", row ? "disabled row" : "comment",
+            comment->text);
+    }
+    findings_free(&ignored);
+    arena_free(&scratch);
+}
+
+static bool is_spawn_set(const struct survey *survey, const char *path)
+{
+    af_spawn_set set;
+    for (uint32_t i = 0; af_map_spawn_set(survey->cooked, i, &set) == AF_OK; i++)
+        if (text_equal(set.path, path) && !strchr(path, '/'))
+            return true;
+    return false;
+}
+
+static bool holds_server_file(const struct survey *survey, const char *path)
+{
+    af_town town;
+    if (text_equal_nocase(path, "Setting.txt"))
+        return survey->info->server.has_settings;
+    if (text_equal_nocase(path, "Town.txt"))
+        return af_map_town(survey->cooked, &town) == AF_OK;
+    return text_equal_nocase(path, "server_attr") && survey->info->has_server_attr;
+}
+
+static void list_attached_sets(struct survey *survey, struct table *listed)
+{
+    af_spawn_set set;
+    for (uint32_t i = 0; af_map_spawn_set(survey->cooked, i, &set) == AF_OK; i++) {
+        const char *path = export_attached_set_path(survey->arena, &set);
+        const struct tree_file *file =
+            path ? tree_get(&survey->project->files.trees[AREA_SERVER], path) : NULL;
+        while (file && file->twins > 0 && !text_equal(file->path, path))
+            file++;
+        if (!file || table_get(listed, file->path))
+            continue;
+        *table_put(survey->arena, listed, file->path) = survey;
+        struct holding *holding = add(survey, AREA_SERVER, file, true);
+        holding->shared = true;
+        note_comments(survey, holding);
+    }
+}
+
+static void list_server(struct survey *survey, const char *folder, const struct table *listed)
+{
+    struct tree_range files = tree_below(&survey->project->files.trees[AREA_SERVER], folder);
+    for (size_t i = 0; i < files.count; i++) {
+        const struct tree_file *file = &files.items[i];
+        const char *path = inside(file, folder);
+        if (table_get(listed, file->path) || !path_below(file->path, folder))
+            continue;
+        if (is_spawn_set(survey, path))
+            note_comments(survey, add(survey, AREA_SERVER, file, true));
+        else
+            add(survey, AREA_SERVER, file, !has_twin(files, i) && holds_server_file(survey, path));
+    }
+}
+
+void holdings_list(struct project *project, const struct catalog_map *map, const af_map *cooked,
+                   struct arena *arena, struct holdings *out, struct findings *findings)
+{
+    struct survey survey = {project, map, cooked, af_map_describe(cooked), arena, out, findings};
+    struct table attached = {0};
+    if (map->client.folder)
+        list_client(&survey, map->client.folder);
+    list_attached_sets(&survey, &attached);
+    if (map->server.folder)
+        list_server(&survey, map->server.folder, &attached);
+}
+
+/* ---- Other readers ---- */
+
+static bool names_texture_set(struct project *project, const char *folder,
+                              const struct tree_file *set)
+{
+    struct arena scratch = {0};
+    struct findings ignored;
+    findings_init(&ignored, NULL);
+    struct file file;
+    struct client_setting setting;
+    bool names =
+        files_read(&project->files, AREA_CLIENT, path_join(&scratch, folder, "setting.txt"),
+                   &scratch, &file, NULL) == READ_OK &&
+        (!client_setting_read(&(struct parse){&scratch, &ignored, file.path}, file.bytes,
+                              &setting) ||
+         find_texture_set(project, setting.texture_set, &scratch) == set);
+    findings_free(&ignored);
+    arena_free(&scratch);
+    return names;
+}
+
+bool holdings_map_reads(struct project *project, const struct catalog_map *map,
+                        const struct holding *shared)
+{
+    if (shared->area == AREA_CLIENT)
+        return map->client.folder && names_texture_set(project, map->client.folder, shared->file);
+    for (size_t i = 0; i < map->options->spawn_sets.count; i++)
+        if (text_matches_glob(shared->file->path, map->options->spawn_sets.items[i].pattern))
+            return true;
+    return map->server.folder && path_below(shared->file->path, map->server.folder);
+}

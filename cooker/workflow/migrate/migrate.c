@@ -1,0 +1,200 @@
+#include "workflow/migrate/migrate.h"
+
+#include "base/new_file.h"
+#include "base/path.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "legacy_importers/sources/open.h"
+#include "rules/outputs.h"
+#include "workflow/documents.h"
+#include "workflow/holdings.h"
+
+struct migrator {
+    struct project *project;
+    const struct catalog *catalog;
+    struct table moving; /* the names of the maps that become documents now */
+    bool with_world;
+    struct table listed; /* the legacy files' paths */
+    struct migration *out;
+    struct arena *arena;
+};
+
+struct build_request migrate_request(const struct strings *names)
+{
+    struct build_request request = {STAGE_MAPS | STAGE_VERIFY, STAGE_VERIFY, *names};
+    for (size_t i = 0; i < names->count; i++)
+        if (may_name_world(names->items[i]))
+            request.maps = (struct strings){0};
+    if (request.maps.count == 0)
+        request.stages |= STAGE_WORLD;
+    return request;
+}
+
+/* ---- Choosing ---- */
+
+static bool stays_legacy(const struct migrator *migrator, const struct catalog_map *map)
+{
+    return !map->document && !table_get(&migrator->moving, map->name);
+}
+
+static void choose_map(struct migrator *migrator, const struct catalog_map *map)
+{
+    if (!map->document)
+        *table_put(migrator->arena, &migrator->moving, map->name) = migrator;
+    else if (!strings_contain(&migrator->out->already, map->name))
+        *LIST_PUSH(migrator->arena, &migrator->out->already) = map->name;
+}
+
+static bool choose(struct migrator *migrator, const struct strings *names, struct error *error)
+{
+    const struct catalog *catalog = migrator->catalog;
+    struct migration *out = migrator->out;
+    bool world = names->count == 0;
+    for (size_t i = 0; names->count == 0 && i < catalog->count; i++)
+        choose_map(migrator, catalog->items[i]);
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = typed_map_name(migrator->arena, names->items[i]);
+        const struct catalog_map *map = catalog_find(catalog, name);
+        if (map)
+            choose_map(migrator, map);
+        else if (may_name_world(name))
+            world = true;
+        else
+            return FAIL(error, "there is no map \"%s\"%s", name,
+                        catalog_suggestion(catalog, name, migrator->arena));
+    }
+    for (size_t i = 0; i < catalog->count; i++)
+        out->maps_left += stays_legacy(migrator, catalog->items[i]);
+    migrator->with_world = world && !catalog->world_document;
+    out->has_world = world || catalog->world_document;
+    if (world && catalog->world_document)
+        *LIST_PUSH(migrator->arena, &out->already) = WORLD_NAME;
+    return !migrator->with_world || out->maps_left == 0 ||
+           FAIL(error,
+                "the world goes last, and %zu map%s still legacy; run cook migrate with no names "
+                "to take all of them and then the world",
+                out->maps_left, out->maps_left == 1 ? " is" : "s are");
+}
+
+/* ---- The legacy files ---- */
+
+static bool is_still_read(const struct migrator *migrator, const struct holding *holding)
+{
+    for (size_t i = 0; holding->shared && i < migrator->catalog->count; i++) {
+        const struct catalog_map *map = migrator->catalog->items[i];
+        if (stays_legacy(migrator, map) && holdings_map_reads(migrator->project, map, holding))
+            return true;
+    }
+    return false;
+}
+
+/* `folder` is the map's own in the file's source, or NULL. */
+static void list_file(struct migrator *migrator, const struct holding *holding, const char *folder)
+{
+    struct arena *arena = migrator->arena;
+    const struct tree_file *file = holding->file;
+    const char *loose = source_disk_path(file->source, file->index, arena);
+    const char *path = loose ? loose : arena_printf(arena, "%s: %s", file->source->label, file->path);
+    if (table_get(&migrator->listed, path))
+        return;
+    *table_put(arena, &migrator->listed, path) = migrator;
+    const char *home = loose && folder ? loose : NULL;
+    size_t outside = folder && *folder ? path_depth(folder) + 1 : 0;
+    for (size_t depth = path_depth(file->path) + 1; home && depth > outside; depth--)
+        home = path_folder(arena, home);
+    *LIST_PUSH(arena, &migrator->out->files) = (struct legacy_file){
+        .path = path,
+        .folder = home,
+        .packed = !loose,
+        .held = holding->held,
+        .deletable = holding->held && loose && !is_still_read(migrator, holding),
+        .comments = holding->comments,
+        .disabled_rows = holding->disabled_rows,
+    };
+}
+
+static bool list_map_files(struct migrator *migrator, const struct catalog_map *map,
+                           struct findings *findings, struct error *error)
+{
+    struct arena *arena = migrator->arena;
+    const char *cooked_path =
+        path_join(arena, migrator->project->manifest->out.path, map_output(arena, map->name));
+    af_map *cooked;
+    if (!open_cooked_map(cooked_path, &cooked, error))
+        return false;
+    struct holdings holdings = {0};
+    holdings_list(migrator->project, map, cooked, arena, &holdings, findings);
+    af_map_close(cooked);
+    for (size_t i = 0; i < holdings.count; i++) {
+        const struct holding *holding = &holdings.items[i];
+        const char *folder = holding->area == AREA_CLIENT ? map->client.folder : map->server.folder;
+        list_file(migrator, holding, holding->shared ? NULL : folder);
+    }
+    return true;
+}
+
+static void list_world_file(struct migrator *migrator, enum area area, const char *path)
+{
+    const struct tree_file *file =
+        path ? tree_get(&migrator->project->files.trees[area], path) : NULL;
+    if (file)
+        list_file(migrator, &(struct holding){area, file, .held = file->twins == 0}, NULL);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(((const struct legacy_file *)a)->path, ((const struct legacy_file *)b)->path);
+}
+
+/* ---- The documents ---- */
+
+static bool add_document(struct migrator *migrator, const char *output, struct error *error)
+{
+    const char *folder = migrator->project->manifest->documents.path;
+    const char *path = path_join(migrator->arena, folder, path_name(output));
+    *LIST_PUSH(migrator->arena, &migrator->out->documents) = path;
+    return disk_stat(path).kind == DISK_MISSING ||
+           FAIL(error, "%s is in the way of the document; move it", path);
+}
+
+/* The world is last, so a migration that stops part way can simply be run again. */
+static bool write_documents(const struct migrator *migrator, struct error *error)
+{
+    struct arena *arena = migrator->arena;
+    const char *cooked = path_join(arena, migrator->project->manifest->out.path, MAPS_FOLDER);
+    for (size_t i = 0; i < migrator->out->documents.count; i++) {
+        const char *path = migrator->out->documents.items[i];
+        if (system_interrupted())
+            return FAIL(error, "interrupted; run cook migrate again for the rest");
+        if (!copy_file(path_join(arena, cooked, path_name(path)), path, NEW_FILE_DURABLE, error))
+            return false;
+    }
+    return true;
+}
+
+bool migrate(struct build *build, const struct strings *names, bool dry_run, struct arena *arena,
+             struct migration *out, struct findings *findings, struct error *error)
+{
+    *out = (struct migration){0};
+    const struct catalog *catalog = build->catalog;
+    struct migrator migrator = {&build->project, catalog, .out = out, .arena = arena};
+    if (!choose(&migrator, names, error)) {
+        out->wrong_usage = true;
+        return false;
+    }
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct catalog_map *map = catalog->items[i];
+        if (table_get(&migrator.moving, map->name) &&
+            !(add_document(&migrator, map_output(arena, map->name), error) &&
+              list_map_files(&migrator, map, findings, error)))
+            return false;
+    }
+    if (migrator.with_world) {
+        if (!add_document(&migrator, WORLD_OUTPUT, error))
+            return false;
+        list_world_file(&migrator, AREA_CLIENT, catalog->atlas_path);
+        list_world_file(&migrator, AREA_SERVER, catalog->index_path);
+    }
+    LIST_SORT(&out->files, compare_paths);
+    return dry_run || write_documents(&migrator, error);
+}

@@ -1,0 +1,29 @@
+/* Making cooked files the sources of their maps. It writes new documents, and nothing else. */
+#pragma once
+
+#include "rules/build.h"
+
+struct legacy_file {
+    const char *path;   /* absolute; for a packed file, its source's label and its path there */
+    const char *folder; /* absolute: its map's folder, if it is a loose file in one; or NULL */
+    bool packed;        /* in a pack or an archive, where it cannot be deleted by itself */
+    bool held;          /* a document has its content, but for the two counts below */
+    bool deletable;     /* held, loose, and read by no map that is still legacy */
+    size_t comments, disabled_rows;
+};
+
+struct migration {
+    struct strings documents;       /* absolute: the new ones */
+    struct strings already;         /* the names that were migrated before */
+    LIST(struct legacy_file) files; /* those of the new documents, by path */
+    size_t maps_left;
+    bool has_world;
+    bool wrong_usage;
+};
+
+/* What must be cooked and verified first. `names` are as typed; none means all, and the world. */
+struct build_request migrate_request(const struct strings *names);
+
+/* `build` ran that request and passed. With `dry_run`, nothing is written. */
+bool migrate(struct build *build, const struct strings *names, bool dry_run, struct arena *arena,
+             struct migration *out, struct findings *findings, struct error *error);
