@@ -1,7 +1,6 @@
-#include "base/system.h"
 #include "base/text.h"
 #include "cli/cooking.h"
-#include "cli/output.h"
+#include "cli/failure.h"
 #include "workflow/edit/edit.h"
 
 #include <stdlib.h>

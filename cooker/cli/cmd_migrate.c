@@ -1,9 +1,8 @@
 #include "base/new_file.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "base/text.h"
 #include "cli/cooking.h"
-#include "cli/output.h"
+#include "cli/failure.h"
 #include "rules/judge.h"
 #include "workflow/documents.h"
 #include "workflow/migrate/migrate.h"
@@ -171,13 +170,7 @@ static enum exit_status migrate_built(struct invocation *invocation, struct buil
         ok = !list || write_list(invocation, &migration, list, &error);
     }
     findings_free(&findings);
-    if (ok)
-        return EXIT_DONE;
-    return stop(invocation,
-                system_interrupted()    ? EXIT_INTERRUPTED
-                : migration.wrong_usage ? EXIT_MISUSED
-                                        : EXIT_DATA_FAILED,
-                "%s", error.message);
+    return ok ? EXIT_DONE : stop_failed(invocation, migration.wrong_usage, &error);
 }
 
 static enum exit_status run(struct invocation *invocation)

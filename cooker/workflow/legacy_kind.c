@@ -174,17 +174,17 @@ static const struct legacy_kind NAMED_KINDS[] = {
     {"mapproperty.txt", "map settings", HOME_MAP, PROOF_EITHER, 0, is_map_property},
     {"server_attr", "server collision", HOME_MAP, PROOF_EITHER, 0, is_server_attr},
     {"town.txt", "town points", HOME_MAP, PROOF_BOTH, 0, is_town},
-    {"regen.txt", "spawns", HOME_MAP, PROOF_EITHER, 0, is_spawns},
-    {"npc.txt", "spawns", HOME_MAP, PROOF_EITHER, 0, is_spawns},
-    {"boss.txt", "spawns", HOME_MAP, PROOF_EITHER, 0, is_spawns},
-    {"stone.txt", "spawns", HOME_MAP, PROOF_EITHER, 0, is_spawns},
+    {"regen.txt", LEGACY_SPAWNS, HOME_MAP, PROOF_EITHER, 0, is_spawns},
+    {"npc.txt", LEGACY_SPAWNS, HOME_MAP, PROOF_EITHER, 0, is_spawns},
+    {"boss.txt", LEGACY_SPAWNS, HOME_MAP, PROOF_EITHER, 0, is_spawns},
+    {"stone.txt", LEGACY_SPAWNS, HOME_MAP, PROOF_EITHER, 0, is_spawns},
     {"atlasinfo.txt", "the atlas", HOME_WORLD, PROOF_CONTENT, 0, is_atlas},
     {"index", "the map index", HOME_WORLD, PROOF_BOTH, 0, is_index},
 };
 
 static const struct legacy_kind TEXTURE_SET = {
     NULL, "a texture set", HOME_TEXTURE_SET, PROOF_CONTENT, 0, is_texture_set};
-static const struct legacy_kind QUEST_SPAWNS = {NULL, "spawns", HOME_MAP, PROOF_BOTH, 0, is_spawns};
+static const struct legacy_kind QUEST_SPAWNS = {NULL, LEGACY_SPAWNS, HOME_MAP, PROOF_BOTH, 0, is_spawns};
 
 const struct legacy_kind *legacy_kind_of(const char *path)
 {

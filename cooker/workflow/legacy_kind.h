@@ -20,6 +20,9 @@ enum legacy_proof {
     PROOF_BOTH,
 };
 
+/* The `what` of every kind of spawn file. */
+#define LEGACY_SPAWNS "spawns"
+
 struct legacy_sample;
 
 struct legacy_kind {

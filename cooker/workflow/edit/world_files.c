@@ -1,0 +1,102 @@
+#include "workflow/edit/world_files.h"
+
+#include "base/new_file.h"
+#include "base/text.h"
+#include "legacy_importers/formats/settings.h"
+#include "legacy_importers/formats/tokens.h"
+#include "workflow/export_job.h"
+
+bool world_files_open(const struct workbench *bench, af_world **world, struct placements *out,
+                      struct error *error)
+{
+    af_result result = af_world_open(bench->document, world);
+    af_placement placement;
+    for (uint32_t i = 0; result == AF_OK && af_world_placement(*world, i, &placement) == AF_OK; i++)
+        *LIST_PUSH(bench->arena, out) = placement;
+    return result == AF_OK || FAIL(error, "%s: %s", bench->document, af_result_text(result));
+}
+
+const char *world_files_folder(const af_placement *placement)
+{
+    return *placement->server_folder ? placement->server_folder : placement->map;
+}
+
+const char *world_files_setting(const char *folder, struct arena *arena)
+{
+    return export_path_is_safe(folder)
+               ? arena_printf(arena, EXPORT_SERVER_MAPS "/%s/Setting.txt", folder)
+               : NULL;
+}
+
+const af_placement *world_files_source(const struct placements *placements, const char *folder)
+{
+    for (size_t i = 0; i < placements->count; i++)
+        if (placements->items[i].has_server_id &&
+            text_equal(world_files_folder(&placements->items[i]), folder))
+            return &placements->items[i];
+    return NULL;
+}
+
+static bool put(const struct workbench *bench, const char *path, struct buffer *text,
+                struct error *error)
+{
+    return disk_write(workbench_path(bench, path), buffer_finish(text, bench->arena), 0, error);
+}
+
+static bool put_setting(const struct workbench *bench, const af_placement *at, struct error *error)
+{
+    const char *path = world_files_setting(world_files_folder(at), bench->arena);
+    if (!path)
+        return true;
+    struct buffer text = {0};
+    server_setting_write(
+        &(struct server_setting){AF_CELL_UNITS, at->width, at->height, at->base_x, at->base_y},
+        &text);
+    return put(bench, path, &text, error);
+}
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct index_row *a = left, *b = right;
+    return a->line != b->line ? (a->line > b->line) - (a->line < b->line)
+                              : (a->id > b->id) - (a->id < b->id);
+}
+
+static bool put_all(const struct workbench *bench, const struct placements *placements,
+                    struct error *error)
+{
+    struct atlas atlas = {0};
+    struct server_index index = {0};
+    for (size_t i = 0; i < placements->count; i++) {
+        const af_placement *at = &placements->items[i];
+        const char *folder = world_files_folder(at);
+        if (!text_is_token(at->atlas_path) || !text_is_token(folder))
+            return FAIL(error, "%s: no legacy file can hold the name \"%s\"", bench->document,
+                        at->map);
+        if (at->has_atlas_row)
+            *LIST_PUSH(bench->arena, &atlas) = (struct atlas_row){
+                at->atlas_path, at->base_x, at->base_y, at->atlas_width, at->atlas_height};
+        if (at->has_server_id)
+            *LIST_PUSH(bench->arena, &index) =
+                (struct index_row){at->server_id, folder, at->index_order};
+        if (world_files_source(placements, folder) == at && !put_setting(bench, at, error))
+            return false;
+    }
+    LIST_SORT(&index, compare_ranks);
+    struct buffer text = {0};
+    atlas_write(&atlas, &text);
+    if (!put(bench, WORLD_ATLAS_FILE, &text, error))
+        return false;
+    server_index_write(&index, &text);
+    return put(bench, WORLD_INDEX_FILE, &text, error);
+}
+
+bool world_files_write(const struct workbench *bench, struct error *error)
+{
+    af_world *world;
+    struct placements placements = {0};
+    bool ok =
+        world_files_open(bench, &world, &placements, error) && put_all(bench, &placements, error);
+    af_world_close(world);
+    return ok;
+}

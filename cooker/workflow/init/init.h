@@ -1,0 +1,31 @@
+/* Writing a first manifest, and saying what its sources hold. */
+#pragma once
+
+#include "workflow/init/suggest.h"
+
+/* Paths are as typed. */
+struct init_options {
+    const char *manifest; /* a file or folder; NULL for the current folder */
+    struct strings clients;
+    const char *server, *server_root, *atlas, *documents, *out; /* each may be NULL */
+    bool accept;                                                /* write the suggestions too */
+    bool force;
+    unsigned threads;
+};
+
+/* It must not move while it is open. */
+struct init {
+    struct manifest manifest;
+    struct project project;
+    struct suggestions suggestions;
+    const char *entries; /* the suggestions as the manifest's "maps" member, or "" */
+    bool wrong_usage;
+
+    bool is_open;
+    struct pool *pool;
+    struct arena arena;
+};
+
+/* Writes nothing unless the sources open and hold a map. Close it whatever the result. */
+bool init_run(struct init *init, const struct init_options *options, struct error *error);
+void init_close(struct init *init);

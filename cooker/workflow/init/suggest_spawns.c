@@ -1,0 +1,111 @@
+#include "workflow/init/suggest.h"
+
+#include "base/buffer.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "workflow/legacy_kind.h"
+
+enum {
+    LEAST_SHARED = 4 /* letters in a row, for a file's name to point to a map */
+};
+
+const char *name_core(struct arena *arena, const char *name)
+{
+    static const char *const common[] = {"metin2", "map", "regen", "data", "dungeon", "txt"};
+    struct buffer core = {0};
+    for (const char *at = text_lower(arena, name); *at; at += *at != '\0') {
+        size_t length = strcspn(at, "_-./ ");
+        const char *word = arena_substring(arena, at, length);
+        bool is_common = false;
+        for (size_t i = 0; i < COUNT_OF(common); i++)
+            is_common |= text_equal(word, common[i]);
+        if (!is_common)
+            buffer_add_text(&core, word);
+        at += length;
+    }
+    return (const char *)buffer_finish(&core, arena).data;
+}
+
+static size_t longest_shared(const char *a, const char *b)
+{
+    size_t longest = 0;
+    for (; *a; a++)
+        for (const char *start = b; *start; start++) {
+            size_t length = 0;
+            while (a[length] && a[length] == start[length])
+                length++;
+            longest = length > longest ? length : longest;
+        }
+    return longest;
+}
+
+/* At least half of the map's name must be in the path. Among equals, one that the server loads, and
+ * then the shortest. */
+static const struct catalog_map *likely_map(const struct catalog *catalog, const char *path)
+{
+    struct arena scratch = {0};
+    const char *file = name_core(&scratch, path);
+    const struct catalog_map *best = NULL;
+    size_t most = 0;
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct catalog_map *map = catalog->items[i];
+        const char *core = name_core(&scratch, map->name);
+        size_t shared = longest_shared(core, file), score = 2 * shared + map->indexed;
+        if (!map->server.folder || shared < LEAST_SHARED || 2 * shared < strlen(core))
+            continue;
+        if (!best || score > most || (score == most && strlen(map->name) < strlen(best->name))) {
+            best = map;
+            most = score;
+        }
+    }
+    arena_free(&scratch);
+    return best;
+}
+
+static bool is_loose_spawn_file(struct project *project, const char *path)
+{
+    const struct catalog *catalog = &project->catalog;
+    const struct legacy_kind *kind = legacy_kind_of(path);
+    if (!kind || !text_equal(kind->what, LEGACY_SPAWNS))
+        return false;
+    for (size_t i = 0; i < catalog->count; i++) {
+        const char *folder = catalog->items[i]->server.folder;
+        const char *inside = folder ? path_below(path, folder) : NULL;
+        if (inside && !strchr(inside, '/'))
+            return false;
+    }
+    struct arena scratch = {0};
+    struct file file;
+    bool fits = files_read(&project->files, AREA_SERVER, path, &scratch, &file, NULL) == READ_OK &&
+                legacy_content_fits(kind, file.bytes, file.bytes.size);
+    arena_free(&scratch);
+    return fits;
+}
+
+static bool name_is_taken(struct project *project, const struct catalog_map *map, const char *name,
+                          const struct suggestions *out, struct arena *arena)
+{
+    for (size_t i = 0; i < out->spawn_sets.count; i++)
+        if (text_equal(out->spawn_sets.items[i].map, map->name) &&
+            text_equal(out->spawn_sets.items[i].set, name))
+            return true;
+    return tree_get(&project->files.trees[AREA_SERVER],
+                    arena_printf(arena, "%s/%s.txt", map->server.folder, name));
+}
+
+void suggest_spawn_sets(struct project *project, struct arena *arena, struct suggestions *out)
+{
+    struct tree_range files = project->files.trees[AREA_SERVER].files;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *path = files.items[i].path;
+        if (!is_loose_spawn_file(project, path))
+            continue;
+        const struct catalog_map *map = likely_map(&project->catalog, path);
+        const char *file = path_name(files.items[i].key);
+        const char *stem = arena_substring(arena, file, strlen(file) - strlen(".txt")), *set = stem;
+        for (unsigned number = 2; map && name_is_taken(project, map, set, out, arena); number++)
+            set = arena_printf(arena, "%s_%u", stem, number);
+        *LIST_PUSH(arena, &out->spawn_sets) =
+            (struct spawn_suggestion){map ? map->name : NULL, set, path};
+    }
+}
