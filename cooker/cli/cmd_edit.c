@@ -70,8 +70,8 @@ static enum exit_status run(struct invocation *invocation)
         return stop(invocation, EXIT_MISUSED,
                     "--size goes with --new; to resize a map, change MapSize in its edit folder");
     if (size && !read_size(size, &options.size))
-        return stop(invocation, EXIT_MISUSED, "--size %s: give chunks as in 2x3, from 1 to %d", size,
-                    AF_MAX_MAP_SIDE);
+        return stop(invocation, EXIT_MISUSED, "--size %s: give chunks as in 2x3, from 1 to %d",
+                    size, AF_MAX_MAP_SIDE);
     struct manifest manifest;
     enum exit_status status = load_manifest(invocation, &manifest);
     if (status != EXIT_DONE)
@@ -86,8 +86,9 @@ const struct command command_edit = {
     .group = GROUP_TEAM,
     .synopsis = "MAP",
     .summary = "unpack a migrated map, or the world, as legacy files",
-    .details = "Writes " EDIT_FOLDER "/MAP/ beside the manifest, where git ignores it. Change the\n"
-               "files with WorldEditor or a text editor, then run cook import. MAP may be \"world\".",
+    .details =
+        "Writes " EDIT_FOLDER "/MAP/ beside the manifest, where git ignores it. Change the\n"
+        "files with WorldEditor or a text editor, then run cook import. MAP may be \"world\".",
     .least_arguments = 1,
     .most_arguments = 1,
     .options =

@@ -44,11 +44,11 @@ static struct strings describe_left_behind(struct invocation *invocation,
         const struct legacy_file *file = &migration->files.items[i];
         if (leaves_something(file))
             *LIST_PUSH(arena, &lines) =
-                file->held ? arena_printf(arena, "%s: %zu comment%s, %zu disabled row%s",
-                                          shown(invocation, file), file->comments,
-                                          plural(file->comments), file->disabled_rows,
-                                          plural(file->disabled_rows))
-                           : arena_printf(arena, "%s: the whole file", shown(invocation, file));
+                file->held
+                    ? arena_printf(arena, "%s: %zu comment%s, %zu disabled row%s",
+                                   shown(invocation, file), file->comments, plural(file->comments),
+                                   file->disabled_rows, plural(file->disabled_rows))
+                    : arena_printf(arena, "%s: the whole file", shown(invocation, file));
     }
     return lines;
 }
@@ -86,15 +86,15 @@ static void show_migration(struct invocation *invocation, const struct manifest 
     struct strings documents = {0};
     for (size_t i = 0; i < migration->documents.count; i++)
         *LIST_PUSH(arena, &documents) = path_for_user(arena, migration->documents.items[i]);
-    show_list(invocation, dry_run ? "Verified, and would be written:" : "Verified and written:",
-              &documents);
+    show_list(invocation,
+              dry_run ? "Verified, and would be written:" : "Verified and written:", &documents);
     show_list(invocation, "Migrated before, and left as they are:", &migration->already);
     struct strings lines = describe_left_behind(invocation, migration);
     show_list(invocation, "Not in the documents (-v quotes each comment and row):", &lines);
     lines = describe_deletable(invocation, migration);
-    show_list(invocation,
-              dry_run ? "Could then be deleted:" : "Can now be deleted (cook deletes nothing):",
-              &lines);
+    show_list(
+        invocation,
+        dry_run ? "Could then be deleted:" : "Can now be deleted (cook deletes nothing):", &lines);
     size_t packed = 0;
     for (size_t i = 0; i < migration->files.count; i++)
         packed += migration->files.items[i].packed && migration->files.items[i].held;
@@ -112,8 +112,10 @@ static void show_migration(struct invocation *invocation, const struct manifest 
 static void add_json(struct invocation *invocation, const struct migration *migration)
 {
     cJSON *json = json_add_object(invocation->json, "migrate");
-    cJSON *documents = json_add_array(json, "documents"), *already = json_add_array(json, "already");
-    cJSON *deletable = json_add_array(json, "deletable"), *left = json_add_array(json, "left_behind");
+    cJSON *documents = json_add_array(json, "documents"),
+          *already = json_add_array(json, "already");
+    cJSON *deletable = json_add_array(json, "deletable"),
+          *left = json_add_array(json, "left_behind");
     json_add_count(json, "maps_left", migration->maps_left);
     for (size_t i = 0; i < migration->documents.count; i++)
         json_add_text(documents, NULL,

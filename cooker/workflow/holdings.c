@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "legacy_importers/formats/settings.h"
 #include "legacy_importers/formats/spawns.h"
-#include "workflow/export_job.h"
+#include "rules/spawn_files.h"
+#include "rules/texture_set_path.h"
 #include "workflow/legacy_kind.h"
 
 struct survey {
@@ -21,10 +22,6 @@ struct survey {
 static struct holding *add(struct survey *survey, enum area area, const struct tree_file *file,
                            bool held)
 {
-    if (!held)
-        findings_add(survey->findings, &CODE_FILE_LEFT_BEHIND,
-                     AT(.map = survey->map->name, .file = file->path),
-                     "the document does not hold this file");
     struct holding *holding = LIST_PUSH(survey->arena, survey->out);
     *holding = (struct holding){area, file, held};
     return holding;
@@ -71,10 +68,8 @@ static bool in_nested_map(const struct survey *survey, const struct tree_file *f
 static const struct tree_file *find_texture_set(struct project *project, const char *named,
                                                 struct arena *arena)
 {
-    const char *path = path_fold(arena, named);
-    if (!text_starts_with(path, "textureset/"))
-        path = path_join(arena, "textureset", path);
-    return tree_find(&project->files.trees[AREA_CLIENT], path, 2);
+    return tree_find(&project->files.trees[AREA_CLIENT], texture_set_path(arena, named),
+                     TEXTURE_SET_LEAST_SHARED);
 }
 
 static void list_client(struct survey *survey, const char *folder)
@@ -96,16 +91,14 @@ static void list_client(struct survey *survey, const char *folder)
 
 /* ---- The server ---- */
 
-static void note_comments(struct survey *survey, struct holding *holding)
+static void note_comments(struct survey *survey, struct holding *holding, struct findings *ignored)
 {
     struct arena scratch = {0};
-    struct findings ignored; /* the cook has reported them */
-    findings_init(&ignored, NULL);
     struct file file;
     struct spawn_comments comments = {0};
     if (files_read(&survey->project->files, AREA_SERVER, holding->file->path, &scratch, &file,
                    NULL) == READ_OK)
-        spawns_read_comments(&(struct parse){&scratch, &ignored, file.path}, file.bytes, &comments);
+        spawns_read_comments(&(struct parse){&scratch, ignored, file.path}, file.bytes, &comments);
     for (size_t i = 0; i < comments.count; i++) {
         const struct spawn_comment *comment = &comments.items[i];
         bool row = comment->disabled_row;
@@ -116,17 +109,7 @@ static void note_comments(struct survey *survey, struct holding *holding)
             "the document does not hold this %s: %s", row ? "disabled row" : "comment",
             comment->text);
     }
-    findings_free(&ignored);
     arena_free(&scratch);
-}
-
-static bool is_spawn_set(const struct survey *survey, const char *path)
-{
-    af_spawn_set set;
-    for (uint32_t i = 0; af_map_spawn_set(survey->cooked, i, &set) == AF_OK; i++)
-        if (text_equal(set.path, path) && !strchr(path, '/'))
-            return true;
-    return false;
 }
 
 static bool holds_server_file(const struct survey *survey, const char *path)
@@ -139,22 +122,37 @@ static bool holds_server_file(const struct survey *survey, const char *path)
     return text_equal_nocase(path, "server_attr") && survey->info->has_server_attr;
 }
 
-static void list_attached_sets(struct survey *survey, struct table *listed)
+static bool has_set_at(const struct survey *survey, const char *path)
 {
     af_spawn_set set;
-    for (uint32_t i = 0; af_map_spawn_set(survey->cooked, i, &set) == AF_OK; i++) {
-        const char *path = export_attached_set_path(survey->arena, &set);
-        const struct tree_file *file =
-            path ? tree_get(&survey->project->files.trees[AREA_SERVER], path) : NULL;
-        while (file && file->twins > 0 && !text_equal(file->path, path))
+    for (uint32_t i = 0; af_map_spawn_set(survey->cooked, i, &set) == AF_OK; i++)
+        if (text_equal(set.path, path))
+            return true;
+    return false;
+}
+
+/* Gives their paths. */
+static struct table list_spawn_files(struct survey *survey, struct findings *ignored)
+{
+    struct files *files = &survey->project->files;
+    struct inputs inputs;
+    inputs_init(&inputs, files);
+    struct spawn_files found = spawn_files_of(survey->map, &inputs, survey->arena, ignored);
+    struct table listed = {0};
+    for (size_t i = 0; i < found.count; i++) {
+        const struct spawn_file *set = &found.items[i];
+        const struct tree_file *file = tree_get(&files->trees[AREA_SERVER], set->path);
+        while (file->twins > 0 && !text_equal(file->path, set->path))
             file++;
-        if (!file || table_get(listed, file->path))
+        if (!has_set_at(survey, set->legacy_path) || table_get(&listed, file->path))
             continue;
-        *table_put(survey->arena, listed, file->path) = survey;
+        *table_put(survey->arena, &listed, file->path) = survey;
         struct holding *holding = add(survey, AREA_SERVER, file, true);
-        holding->shared = true;
-        note_comments(survey, holding);
+        holding->shared = strchr(set->legacy_path, '/');
+        note_comments(survey, holding, ignored);
     }
+    inputs_free(&inputs);
+    return listed;
 }
 
 static void list_server(struct survey *survey, const char *folder, const struct table *listed)
@@ -162,13 +160,9 @@ static void list_server(struct survey *survey, const char *folder, const struct 
     struct tree_range files = tree_below(&survey->project->files.trees[AREA_SERVER], folder);
     for (size_t i = 0; i < files.count; i++) {
         const struct tree_file *file = &files.items[i];
-        const char *path = inside(file, folder);
-        if (table_get(listed, file->path) || !path_below(file->path, folder))
-            continue;
-        if (is_spawn_set(survey, path))
-            note_comments(survey, add(survey, AREA_SERVER, file, true));
-        else
-            add(survey, AREA_SERVER, file, !has_twin(files, i) && holds_server_file(survey, path));
+        if (!table_get(listed, file->path) && path_below(file->path, folder))
+            add(survey, AREA_SERVER, file,
+                !has_twin(files, i) && holds_server_file(survey, inside(file, folder)));
     }
 }
 
@@ -176,12 +170,14 @@ void holdings_list(struct project *project, const struct catalog_map *map, const
                    struct arena *arena, struct holdings *out, struct findings *findings)
 {
     struct survey survey = {project, map, cooked, af_map_describe(cooked), arena, out, findings};
-    struct table attached = {0};
     if (map->client.folder)
         list_client(&survey, map->client.folder);
-    list_attached_sets(&survey, &attached);
+    struct findings ignored; /* the cook has reported them */
+    findings_init(&ignored, NULL);
+    struct table spawn_files = list_spawn_files(&survey, &ignored);
+    findings_free(&ignored);
     if (map->server.folder)
-        list_server(&survey, map->server.folder, &attached);
+        list_server(&survey, map->server.folder, &spawn_files);
 }
 
 /* ---- Other readers ---- */
@@ -211,7 +207,7 @@ bool holdings_map_reads(struct project *project, const struct catalog_map *map,
     if (shared->area == AREA_CLIENT)
         return map->client.folder && names_texture_set(project, map->client.folder, shared->file);
     for (size_t i = 0; i < map->options->spawn_sets.count; i++)
-        if (text_matches_glob(shared->file->path, map->options->spawn_sets.items[i].pattern))
+        if (spawn_pattern_tail(shared->file->path, map->options->spawn_sets.items[i].pattern))
             return true;
     return map->server.folder && path_below(shared->file->path, map->server.folder);
 }

@@ -17,7 +17,7 @@ struct holdings {
 };
 
 /* Adds the files in the map's folders, its texture set and its attached spawn files, with a
- * finding for each file, comment and disabled row that is left behind. */
+ * finding for each comment and disabled row. The cook itself reports the files that it left. */
 void holdings_list(struct project *project, const struct catalog_map *map, const af_map *cooked,
                    struct arena *arena, struct holdings *out, struct findings *findings);
 

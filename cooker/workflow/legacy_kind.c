@@ -184,7 +184,8 @@ static const struct legacy_kind NAMED_KINDS[] = {
 
 static const struct legacy_kind TEXTURE_SET = {
     NULL, "a texture set", HOME_TEXTURE_SET, PROOF_CONTENT, 0, is_texture_set};
-static const struct legacy_kind QUEST_SPAWNS = {NULL, LEGACY_SPAWNS, HOME_MAP, PROOF_BOTH, 0, is_spawns};
+static const struct legacy_kind QUEST_SPAWNS = {NULL, LEGACY_SPAWNS, HOME_MAP, PROOF_BOTH,
+                                                0,    is_spawns};
 
 const struct legacy_kind *legacy_kind_of(const char *path)
 {

@@ -15,13 +15,10 @@ FINDING_CODE(COMMENT_LEFT_BEHIND, "comment-left-behind", INFO,
 FINDING_CODE(DISABLED_SPAWN_LEFT_BEHIND, "disabled-spawn-left-behind", INFO,
              "spawn rows that are commented out are not kept in documents",
              "To keep one, move it to a spawn file of its own, such as disabled.txt, without //.")
-FINDING_CODE(FILE_LEFT_BEHIND, "file-left-behind", INFO,
-             "files in map folders are not kept in documents",
-             "Keep those that you still need. They are never listed for deletion.")
 
 FINDING_CODE(IMPORT_REFUSED, "import-refused", ERROR, "edits were not imported",
              "Each message says why. The document and the edited files are as they were.")
-FINDING_CODE(IMPORT_INCOMPLETE, "import-incomplete", WARNING,
-             "imported changes need another step", "Each message says which.")
+FINDING_CODE(IMPORT_INCOMPLETE, "import-incomplete", WARNING, "imported changes need another step",
+             "Each message says which.")
 FINDING_CODE(EDIT_OUTDATED, "edit-outdated", INFO, "unchanged edit folders are out of date",
              "Run cook edit again before you change them, or delete them.")

@@ -42,8 +42,8 @@ static void add_server_side(af_builder *builder, af_size size, struct arena *are
 {
     static const char *const boot_sets[] = {"boss", "npc", "regen", "stone"};
     const int32_t half_chunk = AF_CHUNK_UNITS / CENTIMETRES_PER_METRE / 2;
-    af_builder_set_town(builder, &(af_town){{(int32_t)size.width * half_chunk,
-                                             (int32_t)size.height * half_chunk}});
+    af_builder_set_town(
+        builder, &(af_town){{(int32_t)size.width * half_chunk, (int32_t)size.height * half_chunk}});
     for (size_t i = 0; i < COUNT_OF(boot_sets); i++)
         af_builder_add_spawn_set(
             builder,
@@ -53,8 +53,12 @@ static void add_server_side(af_builder *builder, af_size size, struct arena *are
 bool edit_write_blank_map(const char *name, af_size size, const char *path, struct error *error)
 {
     struct arena scratch = {0};
-    af_legacy_side side = {true, true, name, .width = (int32_t)size.width,
-                           .height = (int32_t)size.height, .cell_scale = AF_CELL_UNITS};
+    af_legacy_side side = {true,
+                           true,
+                           name,
+                           .width = (int32_t)size.width,
+                           .height = (int32_t)size.height,
+                           .cell_scale = AF_CELL_UNITS};
     af_map_info info = {
         .name = name,
         .width = size.width,

@@ -61,9 +61,8 @@ static bool check_request(const struct unpacker *unpacker, struct error *error)
 
 static bool cook_in_project(const struct unpacker *unpacker, const char *name, struct error *error)
 {
-    struct build_options options = {unpacker->bench.manifest,
-                                    {STAGE_MAPS, .maps = {&name, 1}},
-                                    unpacker->options->threads};
+    struct build_options options = {
+        unpacker->bench.manifest, {STAGE_MAPS, .maps = {&name, 1}}, unpacker->options->threads};
     struct build build;
     bool ok = build_run(&build, &options, error) == BUILD_DONE &&
               (build_passed(&build, false) ||

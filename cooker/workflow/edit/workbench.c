@@ -51,10 +51,10 @@ int workbenches_lock(const struct manifest *manifest, struct error *error)
     struct arena scratch = {0};
     const char *folder = edit_folder(manifest, &scratch);
     const char *ignore = path_join(&scratch, folder, ".gitignore");
-    int lock = disk_stat(ignore).kind == DISK_FILE ||
-                       disk_write(ignore, bytes_of_string("*\n"), 0, error)
-                   ? folder_lock(folder, NULL, error)
-                   : -1;
+    int lock =
+        disk_stat(ignore).kind == DISK_FILE || disk_write(ignore, bytes_of_string("*\n"), 0, error)
+            ? folder_lock(folder, NULL, error)
+            : -1;
     arena_free(&scratch);
     return lock;
 }

@@ -9,14 +9,22 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "rules/build.h"
+#include "rules/judge.h"
 #include "rules/outputs.h"
 #include "workflow/export_job.h"
 #include "workflow/holdings.h"
 
-/* Where a cook would warn and carry on, an import would take content out of the document. */
-static const struct finding_code *const LOSSES[] = {&CODE_FILE_UNREADABLE};
-/* What is said only because the rest of the project is not here. */
-static const struct finding_code *const NOISE[] = {&CODE_CACHE_REBUILT};
+static const struct manifest_severity SEVERITIES[] = {
+    /* Where a cook carries on without a file, an import would take it out of the document. */
+    {&CODE_FILE_UNREADABLE, SEVERITY_ERROR},
+    {&CODE_DATA_LEFT_BEHIND, SEVERITY_ERROR},
+    /* Nothing was left behind when it was unpacked, so these are the user's own work. */
+    {&CODE_FILE_LEFT_BEHIND, SEVERITY_WARNING},
+    {&CODE_COMMENT_LEFT_BEHIND, SEVERITY_WARNING},
+    {&CODE_DISABLED_SPAWN_LEFT_BEHIND, SEVERITY_WARNING},
+    /* The folder's server_attr does not follow the paint; the document will. */
+    {&CODE_COLLISION_DIFFERS, SEVERITY_OFF},
+};
 
 /* ---- The manifest ---- */
 
@@ -57,10 +65,12 @@ static void add_sources(cJSON *root, const struct workbench *bench)
 {
     if (has_folder(bench, EXPORT_CLIENT))
         json_add_text(root, "client", "../" EXPORT_CLIENT);
-    if (has_folder(bench, EXPORT_SERVER))
-        json_add_text(root, "server", "../" EXPORT_SERVER);
-    if (has_folder(bench, EXPORT_SERVER_MAPS))
-        json_add_text(root, "server_root", path_name(EXPORT_SERVER_MAPS));
+    if (has_folder(bench, EXPORT_SERVER)) {
+        cJSON *server = json_add_object(root, "server");
+        json_add_text(server, "path", "../" EXPORT_SERVER);
+        if (has_folder(bench, EXPORT_SERVER_MAPS))
+            json_add_text(server, "root", path_name(EXPORT_SERVER_MAPS));
+    }
     json_add_text(root, "documents", "parents");
 }
 
@@ -71,10 +81,8 @@ static bool make_manifest(struct manifest *manifest, const struct workbench *ben
     json_add_count(root, "version", MANIFEST_VERSION);
     add_sources(root, bench);
     cJSON *severities = json_add_object(root, "findings");
-    for (size_t i = 0; i < COUNT_OF(LOSSES); i++)
-        json_add_text(severities, LOSSES[i]->name, severity_name(SEVERITY_ERROR));
-    for (size_t i = 0; i < COUNT_OF(NOISE); i++)
-        json_add_text(severities, NOISE[i]->name, severity_name(SEVERITY_OFF));
+    for (size_t i = 0; i < COUNT_OF(SEVERITIES); i++)
+        json_add_text(severities, SEVERITIES[i].code->name, severity_name(SEVERITIES[i].severity));
     cJSON *options = json_add_object(json_add_object(root, "maps"), bench->name);
     const af_map_info *info = af_map_describe(original);
     if (*info->parent && !info->client.present)
@@ -83,9 +91,8 @@ static bool make_manifest(struct manifest *manifest, const struct workbench *ben
     struct buffer text = {0};
     json_print(root, true, &text);
     cJSON_Delete(root);
-    return manifest_parse(manifest, buffer_finish(&text, bench->arena),
-                          workbench_state(bench, MANIFEST_NAME), error) &&
-           (ok || (manifest_free(manifest), false));
+    struct bytes json = buffer_finish(&text, bench->arena);
+    return ok && manifest_parse(manifest, json, workbench_state(bench, MANIFEST_NAME), error);
 }
 
 /* ---- Findings ---- */
@@ -113,6 +120,7 @@ static bool note_left_behind(const struct workbench *bench, struct build *build,
     findings_init(&left, bench->name);
     holdings_list(&build->project, catalog_find(build->catalog, bench->name), map, bench->arena,
                   &(struct holdings){0}, &left);
+    judge_findings(build->manifest, &left);
     for (size_t i = 0; i < left.count; i++)
         pass_on(bench, left.items[i], findings);
     findings_free(&left);

@@ -37,10 +37,9 @@ static const char *gate_block(const struct repository *repository, const char *m
                              "\"$cook_program\" gate -q");
     if (manifest) {
         buffer_add_text(&script, " -m ");
-        add_shell_word(&script,
-                       path_join(arena, ".",
-                                 path_relative(arena, disk_resolve(arena, manifest),
-                                               repository->top)));
+        add_shell_word(&script, path_join(arena, ".",
+                                          path_relative(arena, disk_resolve(arena, manifest),
+                                                        repository->top)));
     }
     buffer_add_text(&script, " || exit\n" BLOCK_END);
     return (const char *)buffer_finish(&script, arena).data;
@@ -55,8 +54,8 @@ static bool write_script(const char *path, const char *script, struct error *err
 static bool splice(const char *path, const char *script, const char *start, const char *end,
                    const char *block, struct arena *arena, struct error *error)
 {
-    return write_script(path, arena_printf(arena, "%.*s%s%s", (int)(start - script), script, block, end),
-                        error);
+    return write_script(
+        path, arena_printf(arena, "%.*s%s%s", (int)(start - script), script, block, end), error);
 }
 
 static bool is_shell_script(const char *script, struct arena *arena)

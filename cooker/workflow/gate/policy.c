@@ -4,7 +4,8 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/catalog.h"
+#include "rules/project.h"
+#include "rules/spawn_files.h"
 
 enum {
     MANIFEST_LIMIT = 16 * 1024 * 1024
@@ -39,8 +40,8 @@ static void add_other_manifest(struct policy *policy, const char *path)
 {
     struct error error;
     if (!add_manifest(policy, path, &error))
-        findings_add(policy->findings, &CODE_GATE_UNCHECKED, AT(0),
-                     "a manifest was not heeded: %s", error.message);
+        findings_add(policy->findings, &CODE_GATE_UNCHECKED, AT(0), "a manifest was not heeded: %s",
+                     error.message);
 }
 
 static bool add_manifests(struct policy *policy, const char *given, struct error *error)
@@ -173,7 +174,7 @@ static const char *attached_to(struct policy *policy, const struct manifest *man
     for (size_t i = 0; inside && i < manifest->maps.count; i++) {
         const struct manifest_map *map = &manifest->maps.items[i];
         for (size_t j = 0; j < map->spawn_sets.count; j++)
-            if (text_matches_glob(inside, map->spawn_sets.items[j].pattern) &&
+            if (spawn_pattern_tail(inside, map->spawn_sets.items[j].pattern) &&
                 (!owner || !find_document(policy, manifest, map->name, AF_MAP_EXTENSION)))
                 owner = map->name;
     }
@@ -228,7 +229,8 @@ bool policy_in_place(struct policy *policy, const char *path, const struct legac
     if (table_get(&policy->map_folders, folder))
         return true;
     /* Too weak a sign to convict a file by itself. */
-    if (kind->proof == PROOF_BOTH && text_equal_nocase(path_name(path_folder(arena, folder)), "map"))
+    if (kind->proof == PROOF_BOTH &&
+        text_equal_nocase(path_name(path_folder(arena, folder)), "map"))
         return true;
     struct ownership owner = policy_owner(policy, path, kind);
     return owner.document && (owner.in_sources || kind->proof == PROOF_BOTH);

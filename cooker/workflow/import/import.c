@@ -95,7 +95,8 @@ static bool import_folder(struct importer *importer, bool insist, struct import_
                      bench->name);
     else if (!check_document(importer, error))
         return false;
-    if (has_work && !(bench->is_world ? import_world(importer, error) : import_map(importer, error)))
+    if (has_work &&
+        !(bench->is_world ? import_world(importer, error) : import_map(importer, error)))
         return false;
     size_t count = importer->rewrites.count;
     struct imported *entries = ARENA_NEW(bench->arena, struct imported, count);
@@ -119,7 +120,8 @@ static bool choose(const struct project *project, const struct strings *typed, s
     if (typed->count == 0)
         *names = open;
     for (size_t i = 0; i < typed->count; i++) {
-        const char *name = workbench_of(project, typed_map_name(arena, typed->items[i]), arena).name;
+        const char *name =
+            workbench_of(project, typed_map_name(arena, typed->items[i]), arena).name;
         if (!strings_contain(&open, name))
             return FAIL(error, "%s is not unpacked; run cook edit %s first", name, name);
         if (!strings_contain(names, name))

@@ -24,17 +24,10 @@ struct field {
 #define TEXT(name) offsetof(af_map_info, name), 0
 
 static const struct field INFO_FIELDS[] = {
-    {NUMBER(width)},
-    {NUMBER(height)},
-    {NUMBER(cell_scale)},
-    {NUMBER(height_scale)},
-    {NUMBER(view_radius)},
-    {TEXT(environment)},
-    {TEXT(map_type)},
-    {TEXT(texture_set)},
-    {NUMBER(texture_count)},
-    {NUMBER(has_texture_set)},
-    {NUMBER(has_server_attr)},
+    {NUMBER(width)},           {NUMBER(height)},          {NUMBER(cell_scale)},
+    {NUMBER(height_scale)},    {NUMBER(view_radius)},     {TEXT(environment)},
+    {TEXT(map_type)},          {TEXT(texture_set)},       {NUMBER(texture_count)},
+    {NUMBER(has_texture_set)}, {NUMBER(has_server_attr)},
 };
 
 static bool same_side(const af_legacy_side *a, const af_legacy_side *b)
@@ -104,7 +97,8 @@ static struct hash hash_palette(const af_map *map)
     struct hash hash = {0};
     af_texture texture;
     for (uint32_t i = 0; af_map_texture(map, i, &texture) == AF_OK; i++) {
-        const float reals[] = {texture.u_scale, texture.v_scale, texture.u_offset, texture.v_offset};
+        const float reals[] = {texture.u_scale, texture.v_scale, texture.u_offset,
+                               texture.v_offset};
         const int64_t numbers[] = {texture.slot, texture.splat, texture.begin, texture.end};
         HASH_FIELD(hash, reals);
         HASH_FIELD(hash, numbers);

@@ -54,7 +54,8 @@ static double object_cost(const void *context, size_t old, size_t new)
 {
     const struct objects *sides = context;
     const af_object *a = &sides[0].items[old], *b = &sides[1].items[new];
-    bool in_place = close_to(a->position.x, b->position.x) && close_to(a->position.y, b->position.y);
+    bool in_place =
+        close_to(a->position.x, b->position.x) && close_to(a->position.y, b->position.y);
     if (a->property_crc != b->property_crc)
         return in_place ? 3 * RANK : -1;
     bool same_pose = close_to(a->yaw, b->yaw) && close_to(a->pitch, b->pitch) &&
@@ -112,11 +113,11 @@ static struct spawns read_spawns(struct merge *merge, const af_map *map)
         for (uint32_t j = set.first_spawn; j < set.first_spawn + set.spawn_count; j++) {
             af_spawn s = {0};
             merge_check(merge, af_map_spawn(map, j, &s));
-            spawns.items[j] = (struct spawn){s,
-                                             {s.type, s.aggressive, s.x, s.y, s.half_width,
-                                              s.half_height, s.z, s.direction, s.time, s.percent,
-                                              s.count, s.vnum},
-                                             set.path};
+            spawns.items[j] =
+                (struct spawn){s,
+                               {s.type, s.aggressive, s.x, s.y, s.half_width, s.half_height, s.z,
+                                s.direction, s.time, s.percent, s.count, s.vnum},
+                               set.path};
             spawns.content[j] = hash_string(set.path);
             HASH_FIELD(spawns.content[j], spawns.items[j].fields);
         }

@@ -78,8 +78,15 @@ static void add_sources(struct draft *draft, const struct init_options *options)
     }
     if (options->clients.count > 0)
         buffer_add_text(text, "]");
-    add_member(text, "server", portable(draft, options->server));
-    add_member(text, "server_root", options->server_root);
+    if (options->server && options->server_root) {
+        buffer_add_text(text, ",\n  \"server\": { \"path\": ");
+        add_string(text, portable(draft, options->server));
+        buffer_add_text(text, ", \"root\": ");
+        add_string(text, options->server_root);
+        buffer_add_text(text, " }");
+    } else {
+        add_member(text, "server", portable(draft, options->server));
+    }
     add_member(text, "atlas", options->atlas);
     add_member(text, "documents",
                options->documents ? portable(draft, options->documents) : choose_documents(draft));
@@ -133,7 +140,8 @@ static bool check_options(const struct draft *draft, const struct init_options *
                           struct error *error)
 {
     if (options->clients.count == 0 && !options->server)
-        return FAIL(error, "say where the maps are, as in: cook init --client client --server share");
+        return FAIL(error,
+                    "say where the maps are, as in: cook init --client client --server share");
     for (size_t i = 0; i <= options->clients.count; i++) {
         const char *path = i < options->clients.count ? options->clients.items[i] : options->server;
         if (path && disk_stat(path).kind == DISK_MISSING)

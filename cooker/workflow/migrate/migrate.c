@@ -45,6 +45,22 @@ static void choose_map(struct migrator *migrator, const struct catalog_map *map)
         *LIST_PUSH(migrator->arena, &migrator->out->already) = map->name;
 }
 
+/* Of two folders with one name, the second has a longer one only while the first is there. */
+static bool check_namesakes(const struct migrator *migrator, struct error *error)
+{
+    for (size_t i = 0; i < migrator->catalog->count; i++) {
+        const struct catalog_map *map = migrator->catalog->items[i];
+        const char *folder = stays_legacy(migrator, map) ? map->client.folder : NULL;
+        const char *name = folder ? canonical_name(migrator->arena, folder) : "";
+        if (table_get(&migrator->moving, name))
+            return FAIL(error,
+                        "%s would take the name \"%s\" once that map's folder is deleted; migrate "
+                        "%s and %s together",
+                        folder, name, name, map->name);
+    }
+    return true;
+}
+
 static bool choose(struct migrator *migrator, const struct strings *names, struct error *error)
 {
     const struct catalog *catalog = migrator->catalog;
@@ -94,7 +110,8 @@ static void list_file(struct migrator *migrator, const struct holding *holding, 
     struct arena *arena = migrator->arena;
     const struct tree_file *file = holding->file;
     const char *loose = source_disk_path(file->source, file->index, arena);
-    const char *path = loose ? loose : arena_printf(arena, "%s: %s", file->source->label, file->path);
+    const char *path =
+        loose ? loose : arena_printf(arena, "%s: %s", file->source->label, file->path);
     if (table_get(&migrator->listed, path))
         return;
     *table_put(arena, &migrator->listed, path) = migrator;
@@ -178,7 +195,7 @@ bool migrate(struct build *build, const struct strings *names, bool dry_run, str
     *out = (struct migration){0};
     const struct catalog *catalog = build->catalog;
     struct migrator migrator = {&build->project, catalog, .out = out, .arena = arena};
-    if (!choose(&migrator, names, error)) {
+    if (!choose(&migrator, names, error) || !check_namesakes(&migrator, error)) {
         out->wrong_usage = true;
         return false;
     }

@@ -1,0 +1,76 @@
+#include "team.h"
+
+#define DELETABLE(run, path) json_lists((run).json, "migrate.deletable", path)
+
+Test(migrate, maps_go_one_at_a_time_and_the_outputs_never_change)
+{
+    write_project();
+    COOK_OK("all", "--no-validate");
+    RUN_OK("cp", "-r", "out/maps", "before");
+    size_t legacy_files = list_files("client").count;
+
+    struct run run = COOK_OK("migrate", "Iron_Vale", "--json", "--list", "list");
+    cr_assert_eq(list_files("maps").count, 1);
+    cr_assert_eq(list_files("client").count, legacy_files);
+    cr_assert(DELETABLE(run, SAMPLE_MIXED_CASE_FILE));
+    cr_assert(DELETABLE(run, SAMPLE_SERVER_MAPS "/" SAMPLE_VALE "/server_attr"));
+    cr_assert_not(DELETABLE(run, SAMPLE_LEFTOVER_FILE));
+    cr_assert_not(DELETABLE(run, SAMPLE_SHARED_TEXTURE_SET));
+    cr_assert_str_eq(json_text_at(run.json, "migrate.left_behind.0.file"), SAMPLE_LEFTOVER_FILE);
+    cr_assert_not_null(run_finding(run, "comment-left-behind", SAMPLE_VALE));
+    cr_assert_gt(
+        json_number_at(run_finding(run, "disabled-spawn-left-behind", SAMPLE_VALE), "line"), 0);
+    run = COOK_OK("all", "--no-validate", "-v");
+    assert_says(run, DOCUMENT(SAMPLE_VALE) + strlen("maps/"));
+    delete_listed("list");
+    run_expect(COOK("migrate", "world"), 2);
+
+    run = COOK_OK("migrate", SAMPLE_COAST, SAMPLE_DEEP, "--json", "--list", "list");
+    cr_assert(DELETABLE(run, SAMPLE_SHARED_TEXTURE_SET));
+    cr_assert_not(DELETABLE(run, SAMPLE_ATLAS));
+    delete_listed("list");
+    COOK_OK("all", "--no-validate");
+    assert_same_files("before", "out/maps");
+
+    run = COOK_OK("migrate", "--json");
+    cr_assert(DELETABLE(run, SAMPLE_ATLAS));
+    cr_assert(DELETABLE(run, SAMPLE_ATTACHED_FILE));
+    RUN_OK("rm", "-r", "client", "server", "out");
+    COOK_OK("all");
+    assert_same_files("before", "out/maps");
+}
+
+Test(migrate, never_lists_a_file_that_the_document_lacks)
+{
+    write_small_project();
+    add_to_manifest("\"shadows\": false");
+    static const char *const kept[] = {
+        SAMPLE_CRYPT_CLIENT "/000000/shadowmap.raw", SAMPLE_CRYPT_CLIENT "/000005/height.raw",
+        SAMPLE_CRYPT_CLIENT "/regen.txt", SAMPLE_SERVER_MAPS "/" SAMPLE_CRYPT "/notes.txt"};
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        write_text(kept[i], "unread\n");
+    struct run run = COOK_OK("migrate", "--dry-run", "--json");
+    cr_assert_not(exists("maps"));
+    cr_assert(DELETABLE(run, SAMPLE_CRYPT_CLIENT "/000000/height.raw"));
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        cr_expect_not(DELETABLE(run, kept[i]), "%s", kept[i]);
+}
+
+Test(migrate, refuses_what_would_lose_a_map)
+{
+    write_small_project();
+    struct run run = run_expect(COOK("migrate", "old_cript"), 2);
+    assert_says(run, SAMPLE_CRYPT);
+
+    RUN_OK("cp", "-r", SAMPLE_CRYPT_CLIENT, "client/season1/");
+    run = run_expect(COOK("migrate", SAMPLE_CRYPT), 2);
+    assert_says(run, "together");
+
+    write_text(SAMPLE_CRYPT_CLIENT "/000000/height.raw", "cut short");
+    run_expect(COOK("migrate"), 1);
+    cr_assert_not(exists("maps"));
+
+    replace_text("cook.json", "\"documents\": \"maps\",", "");
+    run = run_expect(COOK("migrate", SAMPLE_ARENA), 2);
+    assert_says(run, "\"documents\"");
+}

@@ -1,0 +1,114 @@
+/* docs/migration.md, from the first command to the last. */
+#include "team.h"
+
+#define OLD_HEIGHTS SAMPLE_VALE_CLIENT "/000000/height.raw"
+#define VALE DOCUMENT(SAMPLE_VALE)
+
+enum {
+    /* Attr cells in chunk 001001, on the town square. */
+    WALL_X = SAMPLE_VALE_TOWN_X - AF_CHUNK_TILES + 3,
+    WALL_Y = SAMPLE_VALE_TOWN_Y - AF_CHUNK_TILES + 3,
+    WALL_LENGTH = 5,
+};
+
+static void migrate_the_sample(void)
+{
+    write_project();
+    RUN_OK("rm", "cook.json");
+    start_repository();
+    commit_all();
+    GIT("tag", "legacy");
+    COOK_OK("init", "--client", "client", "--server", "server", "--accept");
+    add_to_manifest("\"validate\": {\"render\": \"off\", \"fuzz\": false}");
+    COOK_OK("all");
+    COOK_OK("gate", "--install");
+    COOK_OK("migrate", "--list", ".runs/list");
+    GIT("rm", "-q", "--pathspec-from-file", ".runs/list");
+    GIT("add", "-A");
+    run_expect(COMMIT("Migrate the maps"), 0);
+    cr_assert_not(exists(OLD_HEIGHTS));
+    cr_assert_str_empty(GIT("ls-files", "out").out);
+    COOK_OK("gate", "--all");
+}
+
+static void try_to_commit_old_heights(void)
+{
+    GIT("checkout", "-q", "legacy", "--", OLD_HEIGHTS);
+    struct run run = run_expect(COMMIT("Raise a hill"), 1);
+    assert_says(run, OLD_HEIGHTS);
+    assert_says(run, "cook edit " SAMPLE_VALE);
+    GIT("rm", "-qf", OLD_HEIGHTS);
+}
+
+/* The tool fetches hooks from a repository, so ours goes into a small one. */
+static void switch_to_the_pre_commit_tool(void)
+{
+    write_text(".runs/cook/.pre-commit-hooks.yaml",
+               read_text(COOK_SOURCE_DIR "/.pre-commit-hooks.yaml"));
+    GIT("-C", ".runs/cook", "init", "-q");
+    GIT("-C", ".runs/cook", "add", "-A");
+    GIT("-C", ".runs/cook", "commit", "-qm", "Hooks");
+    GIT("-C", ".runs/cook", "tag", "v1");
+    write_text(".pre-commit-config.yaml",
+               test_format("repos:\n- repo: %s\n  rev: v1\n  hooks:\n  - id: cook-gate\n",
+                           scratch(".runs/cook")));
+    commit_all();
+    RUN_OK("rm", ".git/hooks/pre-commit");
+    RUN_OK("pre-commit", "install");
+}
+
+static bool wall_blocks_on_the_server(const char *path)
+{
+    const af_map *map = open_map(path);
+    for (uint32_t i = 0; i < 2 * 2 * WALL_LENGTH; i++)
+        if (!(server_cell(map, 2 * (AF_CHUNK_TILES + WALL_X) + i / 2,
+                          2 * (AF_CHUNK_TILES + WALL_Y) + i % 2) &
+              AF_ATTR_BLOCKED))
+            return false;
+    return true;
+}
+
+static void add_a_spawn_and_a_wall(void)
+{
+    RUN_OK("cp", VALE, ".runs/old" AF_MAP_EXTENSION);
+    cr_assert_not(wall_blocks_on_the_server(VALE));
+    COOK_OK("edit", SAMPLE_VALE);
+    append_text(SERVER_EDIT(SAMPLE_VALE) "/regen.txt", SPAWN_ROW);
+    paint_attr(CLIENT_EDIT(SAMPLE_VALE) "/001001/attr.atr", WALL_X, WALL_Y, WALL_LENGTH,
+               AF_ATTR_BLOCKED);
+    COOK_OK("import");
+    cr_assert_str_eq(GIT("status", "--porcelain").out, " M " VALE "\n");
+    COOK_OK("map", SAMPLE_VALE);
+    cr_assert(wall_blocks_on_the_server("out/" VALE));
+
+    struct run run = COOK("diff", ".runs/old" AF_MAP_EXTENSION, VALE);
+    assert_says(run, "1 spawn added");
+    assert_says(run, "001001");
+    GIT("commit", "-qam", "Add a wolf and a wall");
+}
+
+Test(migration, the_sample_goes_from_legacy_files_to_a_patch_release)
+{
+    migrate_the_sample();
+    try_to_commit_old_heights();
+    switch_to_the_pre_commit_tool();
+    try_to_commit_old_heights();
+    add_a_spawn_and_a_wall();
+}
+
+Test(migration, the_corpus_cooks_to_the_same_bytes_without_its_sources)
+{
+    const char *corpus = corpus_or_skip();
+    write_text("cook.json", read_text(test_format("%s/cook.json", corpus)));
+    add_to_manifest("\"documents\": \"maps\"");
+    RUN_OK("ln", "-s", test_format("%s/client", corpus), test_format("%s/server.tar.zst", corpus),
+           ".");
+    COOK_OK("all", "--no-validate");
+    RUN_OK("mkdir", "before");
+    RUN_OK("cp", "-r", "out/maps", "out/pack", "before");
+    COOK_OK("migrate");
+    RUN_OK("rm", "-r", "client", "server.tar.zst", "out");
+    COOK_OK("all", "--no-validate");
+    assert_same_files("before/maps", "out/maps");
+    assert_same_files("before/pack", "out/pack");
+}
