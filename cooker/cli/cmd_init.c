@@ -122,6 +122,8 @@ static enum exit_status run(struct invocation *invocation)
         show_findings(invocation, &init.project.findings);
         show_found(invocation, &init.project);
         show_suggestions(invocation, &init, options.accept);
+        if (init.ignored)
+            say(invocation, "Added %s to .gitignore.", init.ignored);
         say(invocation, "Wrote %s. Next: cook all", path);
         if (invocation->json)
             add_json(invocation, &init, path);

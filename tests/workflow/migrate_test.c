@@ -20,8 +20,8 @@ Test(migrate, maps_go_one_at_a_time_and_the_outputs_never_change)
     cr_assert_not_null(run_finding(run, "comment-left-behind", SAMPLE_VALE));
     cr_assert_gt(
         json_number_at(run_finding(run, "disabled-spawn-left-behind", SAMPLE_VALE), "line"), 0);
-    run = COOK_OK("all", "--no-validate", "-v");
-    assert_says(run, DOCUMENT(SAMPLE_VALE) + strlen("maps/"));
+    run = COOK_OK("all", "--no-validate", "--json");
+    cr_assert_not_null(run_finding(run, "migrated-twice", SAMPLE_VALE));
     delete_listed("list");
     run_expect(COOK("migrate", "world"), 2);
 

@@ -49,7 +49,7 @@ static bool close_to(float a, float b)
     return fabsf(a - b) <= ROUNDING;
 }
 
-/* Still in its place, then only moved, then moved and turned, then given another model. */
+/* Nudged or turned on the spot, then only moved, then moved and turned, then given another model. */
 static double object_cost(const void *context, size_t old, size_t new)
 {
     const struct objects *sides = context;
@@ -62,7 +62,8 @@ static double object_cost(const void *context, size_t old, size_t new)
                      close_to(a->roll, b->roll) && close_to(a->height_bias, b->height_bias);
     double dx = (double)a->position.x - b->position.x, dy = (double)a->position.y - b->position.y;
     double dz = (double)a->position.z - b->position.z;
-    return sqrt(dx * dx + dy * dy + dz * dz) + (in_place ? 0 : same_pose ? RANK : 2 * RANK);
+    bool nudged = dx * dx + dy * dy <= AF_CELL_UNITS * AF_CELL_UNITS;
+    return sqrt(dx * dx + dy * dy + dz * dz) + (nudged ? 0 : same_pose ? RANK : 2 * RANK);
 }
 
 void merge_objects(struct merge *merge)

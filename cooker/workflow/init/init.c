@@ -183,6 +183,29 @@ static bool survey(struct init *init, struct draft *draft, const struct init_opt
     return true;
 }
 
+/* Adds a line to the .gitignore beside the manifest, unless one there names the folder. */
+static bool ignore_output(struct init *init, struct error *error)
+{
+    const char *out = path_below(init->manifest.out.path, init->manifest.folder);
+    if (!out || !*out || strpbrk(out, "*?[\\\r\n"))
+        return true;
+    const char *path = path_join(&init->arena, init->manifest.folder, ".gitignore");
+    struct bytes bytes = bytes_of_string("");
+    if (disk_stat(path).kind != DISK_MISSING && !disk_read(path, UINT32_MAX, &init->arena, &bytes, error))
+        return false;
+    const char *text = (const char *)bytes.data;
+    for (const char *line = text; *line; line += strspn(line, "\r\n")) {
+        size_t length = strcspn(line, "\r\n");
+        const char *named = path_tidy(&init->arena, arena_substring(&init->arena, line, length));
+        if (text_equal(named + (*named == '/'), out))
+            return true;
+        line += length;
+    }
+    init->ignored = arena_printf(&init->arena, "/%s/", out);
+    const char *gap = *text && !text_ends_with(text, "\n") ? "\n" : "";
+    return disk_append(path, bytes_of_string(arena_printf(&init->arena, "%s%s\n", gap, init->ignored)), error);
+}
+
 bool init_run(struct init *init, const struct init_options *options, struct error *error)
 {
     *init = (struct init){.wrong_usage = true};
@@ -193,7 +216,7 @@ bool init_run(struct init *init, const struct init_options *options, struct erro
     struct draft draft = {path, path_folder(arena, path), .arena = arena};
     bool ok = survey(init, &draft, options, error) &&
               disk_write(path, whole_text(&draft, options->accept ? init->entries : ""),
-                         NEW_FILE_DURABLE, error);
+                         NEW_FILE_DURABLE, error) && ignore_output(init, error);
     buffer_free(&draft.text);
     return ok;
 }

@@ -19,6 +19,7 @@ struct init {
     struct project project;
     struct suggestions suggestions;
     const char *entries; /* the suggestions as the manifest's "maps" member, or "" */
+    const char *ignored; /* the line that was added to .gitignore, or NULL */
     bool wrong_usage;
 
     bool is_open;
