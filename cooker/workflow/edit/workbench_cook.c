@@ -32,7 +32,7 @@ static const char *attached_set_name(const af_map *original, const char *path, s
 {
     af_spawn_set set;
     for (uint32_t i = 0; af_map_spawn_set(original, i, &set) == AF_OK; i++)
-        if (text_equal(export_attached_set_path(arena, &set), path))
+        if (strchr(set.path, '/') && text_equal(path_tidy(arena, set.path), path))
             return set.name;
     const char *name = text_lower(arena, path_name(path));
     if (path_below(path, path_name(EXPORT_SERVER_MAPS)) || !text_ends_with(name, ".txt"))

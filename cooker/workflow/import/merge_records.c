@@ -49,7 +49,8 @@ static bool close_to(float a, float b)
     return fabsf(a - b) <= ROUNDING;
 }
 
-/* Nudged or turned on the spot, then only moved, then moved and turned, then given another model. */
+/* Nudged or turned on the spot, then only moved, then moved and turned, then given another model.
+ */
 static double object_cost(const void *context, size_t old, size_t new)
 {
     const struct objects *sides = context;

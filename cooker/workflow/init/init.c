@@ -191,7 +191,8 @@ static bool ignore_output(struct init *init, struct error *error)
         return true;
     const char *path = path_join(&init->arena, init->manifest.folder, ".gitignore");
     struct bytes bytes = bytes_of_string("");
-    if (disk_stat(path).kind != DISK_MISSING && !disk_read(path, UINT32_MAX, &init->arena, &bytes, error))
+    if (disk_stat(path).kind != DISK_MISSING &&
+        !disk_read(path, UINT32_MAX, &init->arena, &bytes, error))
         return false;
     const char *text = (const char *)bytes.data;
     for (const char *line = text; *line; line += strspn(line, "\r\n")) {
@@ -203,7 +204,8 @@ static bool ignore_output(struct init *init, struct error *error)
     }
     init->ignored = arena_printf(&init->arena, "/%s/", out);
     const char *gap = *text && !text_ends_with(text, "\n") ? "\n" : "";
-    return disk_append(path, bytes_of_string(arena_printf(&init->arena, "%s%s\n", gap, init->ignored)), error);
+    return disk_append(
+        path, bytes_of_string(arena_printf(&init->arena, "%s%s\n", gap, init->ignored)), error);
 }
 
 bool init_run(struct init *init, const struct init_options *options, struct error *error)
@@ -216,7 +218,8 @@ bool init_run(struct init *init, const struct init_options *options, struct erro
     struct draft draft = {path, path_folder(arena, path), .arena = arena};
     bool ok = survey(init, &draft, options, error) &&
               disk_write(path, whole_text(&draft, options->accept ? init->entries : ""),
-                         NEW_FILE_DURABLE, error) && ignore_output(init, error);
+                         NEW_FILE_DURABLE, error) &&
+              ignore_output(init, error);
     buffer_free(&draft.text);
     return ok;
 }
