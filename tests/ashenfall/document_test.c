@@ -160,7 +160,8 @@ Test(brush, refuses_a_256th_water_level_in_a_chunk)
     af_document *document = document_of(kept(fixture_map()));
     af_brush brush = {.y = 30000};
     for (uint32_t i = 0; i < AF_MAX_WATER_LEVELS; i++) {
-        brush = (af_brush){.x = (float)(i % 100 * 200), .y = (float)(30000 + i / 100U * 200U)};
+        uint32_t column = i % 100, row = 150 + i / 100;
+        brush = (af_brush){.x = (float)column * 200, .y = (float)row * 200};
         OK(af_document_paint_water(document, &brush, (float)i));
     }
     EXPECT(af_document_paint_water(document, &(af_brush){.y = 40000}, 9000), AF_TOO_LARGE);

@@ -109,6 +109,21 @@ Test(builder, names_a_hundred_thousand_equal_objects_apart)
     OK(af_map_verify(opened(kept(fixture_finish(builder))), NULL));
 }
 
+Test(builder, takes_the_largest_map_with_a_million_objects)
+{
+    const af_map_info info = {.width = AF_MAX_MAP_SIDE, .height = AF_MAX_MAP_SIDE};
+    af_builder *builder;
+    af_chunk last;
+    OK(af_builder_create(&info, &builder));
+    for (uint32_t i = 0; i < 1024 * 1024; i++) {
+        uint32_t x = i % 1024 * 3200, y = i / 1024 * 3200;
+        af_builder_add_object(builder, &(af_object){.position = {(float)x, -(float)y, 0}});
+    }
+    af_map *map = opened(kept(fixture_finish(builder)));
+    OK(af_map_chunk(map, (af_chunk_pos){info.width - 1, info.height - 1}, &last));
+    cr_assert(last.object_count == 64 && last.first_object == 1024 * 1024 - 64);
+}
+
 Test(builder, stores_equal_blobs_once)
 {
     af_section section;

@@ -1,0 +1,3 @@
+cook_suite(ashenfall ashenfall)
+# The corpus tests run cook to get their maps.
+add_dependencies(test_ashenfall cook)
