@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "rules/blobs.h"
 #include "rules/fuzz.h"
+#include "rules/render.h"
 
 struct totals {
     size_t maps, aliases, failed_maps;
@@ -66,6 +67,7 @@ static void add_as_json(cJSON *json, const struct build *build, const struct tot
     json_add_count(json, "bytes_in", totals->bytes_in);
     json_add_count(json, "bytes_out", totals->bytes_out);
     json_add_number(json, "seconds", (double)(uint64_t)(build->seconds * 1e6) / 1e6);
+    render_add_json(build, json);
 }
 
 static const char *tally(struct arena *arena, size_t count, const char *what)
@@ -96,6 +98,9 @@ static void say_totals(struct invocation *invocation, const struct build *build,
             tally(arena, totals->failed_maps, "more not cooked"),
             text_size(arena, totals->bytes_in), text_size(arena, totals->bytes_out),
             text_count(arena, totals->welded), text_count(arena, totals->moved));
+    const char *rendered = render_describe(build, NULL, arena);
+    if (rendered)
+        say(invocation, "%s", rendered);
     say(invocation, "%s in %.2f s: %zu step%s run, %zu cached%s%s%s%s. Outputs are in %s",
         passed ? "Done" : "FAILED", build->seconds, totals->ran, plural(totals->ran),
         totals->cached, tally(arena, totals->failed, "failed"),

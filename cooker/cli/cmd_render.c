@@ -1,0 +1,268 @@
+/* cook render: the render stage alone, or one picture made to order. */
+#include "base/codes/render.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/cooking.h"
+#include "cli/output.h"
+#include "legacy_importers/formats/numbers.h"
+#include "render/picture.h"
+#include "rules/outputs.h"
+#include "rules/render.h"
+
+#include <math.h>
+
+static const struct option OPTIONS[] = {
+    {"--device", "NAME", "part of a Vulkan device's name, or its number"},
+    {"--view", "VIEW", "lit, lod, culled, collision, objects or spawns"},
+    {"--camera", "WHERE", "overview, town, or X,Y,Z,YAW,PITCH[,FOV] in metres and degrees"},
+    {"--size", "WxH", "the picture's size (default 1280x720)"},
+    {"--quad-pixels", "T", "the level of detail: pixels a quad (default 8)"},
+    {"--frames", "N", "draw N times and report the median GPU time"},
+    {"--to", "FILE", "where the PNG goes (default renders/MAP.VIEW.png)"},
+    {0},
+};
+
+static const struct view {
+    const char *name;
+    enum render_view view;
+    bool objects, spawns;
+} VIEWS[] = {
+    {"lit", RENDER_VIEW_LIT},
+    {"lod", RENDER_VIEW_LOD},
+    {"culled", RENDER_VIEW_CULLED},
+    {"collision", RENDER_VIEW_COLLISION},
+    {"objects", RENDER_VIEW_LIT, .objects = true},
+    {"spawns", RENDER_VIEW_LIT, .spawns = true},
+};
+
+static const af_size DEFAULT_SIZE = {1280, 720};
+static const double UNITS_PER_METRE = 100, MAX_NUMBER = 1e6, DEFAULT_FOV = 55;
+
+enum {
+    MAX_FRAMES = 100000
+};
+
+struct request {
+    const char *view_name;
+    af_size size;
+    struct picture_order order;
+};
+
+/* Returns how many numbers `text` is made of; 0 if it holds anything else, or more than `most`. */
+static size_t scan_numbers(const char *text, char separator, double *numbers, size_t most)
+{
+    for (size_t count = 0; count < most; count++) {
+        const char *end = scan_decimal(text, &numbers[count]);
+        if (end == text || fabs(numbers[count]) > MAX_NUMBER || (*end && *end != separator))
+            return 0;
+        if (!*end)
+            return count + 1;
+        text = end + 1;
+    }
+    return 0;
+}
+
+static bool parse_view(const char *text, struct request *request, struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(VIEWS); i++) {
+        if (!text || text_equal(text, VIEWS[i].name)) {
+            request->view_name = VIEWS[i].name;
+            request->order.view = VIEWS[i].view;
+            request->order.objects = VIEWS[i].objects;
+            request->order.spawns = VIEWS[i].spawns;
+            return true;
+        }
+    }
+    return FAIL(error, "there is no view \"%s\"; choose %s", text, OPTIONS[1].help);
+}
+
+static bool parse_camera(const char *text, struct picture_order *order, struct error *error)
+{
+    if (!text)
+        text = order->view == RENDER_VIEW_CULLED ? "town" : "overview";
+    if (text_equal(text, "overview") || text_equal(text, "town")) {
+        order->placing = text_equal(text, "town") ? PICTURE_TOWN : PICTURE_OVERVIEW;
+        return true;
+    }
+    double n[6] = {[5] = DEFAULT_FOV};
+    if (scan_numbers(text, ',', n, COUNT_OF(n)) < 5 || n[5] < 1 || n[5] > 150)
+        return FAIL(error, "--camera cannot be \"%s\"; give %s, with FOV from 1 to 150", text,
+                    OPTIONS[2].help);
+    af_vec3 eye = {(float)(n[0] * UNITS_PER_METRE), (float)(n[1] * UNITS_PER_METRE),
+                   (float)(n[2] * UNITS_PER_METRE)};
+    order->placing = PICTURE_GIVEN;
+    order->camera = (struct render_camera){eye, (float)n[3], (float)n[4], (float)n[5]};
+    return true;
+}
+
+static bool is_side(double pixels)
+{
+    return pixels >= 1 && pixels <= RENDER_MAX_SIDE && pixels == floor(pixels);
+}
+
+static bool parse_size(const char *text, af_size *size, struct error *error)
+{
+    double n[2] = {DEFAULT_SIZE.width, DEFAULT_SIZE.height};
+    if (text && (scan_numbers(text, 'x', n, 2) != 2 || !is_side(n[0]) || !is_side(n[1])))
+        return FAIL(error, "--size cannot be \"%s\"; give WxH, such as 1920x1080, up to %d a side",
+                    text, RENDER_MAX_SIDE);
+    *size = (af_size){(uint32_t)n[0], (uint32_t)n[1]};
+    return true;
+}
+
+static bool parse_quad_pixels(const char *text, float *out, struct error *error)
+{
+    double pixels = RENDER_DEFAULT_QUAD_PIXELS;
+    if (text && (scan_numbers(text, ',', &pixels, 1) != 1 || pixels < 0.1 || pixels > 256))
+        return FAIL(error, "--quad-pixels cannot be \"%s\"; give a number from 0.1 to 256", text);
+    *out = (float)pixels;
+    return true;
+}
+
+static bool parse_request(const struct invocation *invocation, struct request *request,
+                          struct error *error)
+{
+    uint64_t frames = 1;
+    *request = (struct request){0};
+    if (invocation->arguments.count != 1)
+        return FAIL(error, "these options make one picture; name one map");
+    if (!parse_view(option_value(invocation, "--view"), request, error) ||
+        !parse_camera(option_value(invocation, "--camera"), &request->order, error) ||
+        !parse_size(option_value(invocation, "--size"), &request->size, error) ||
+        !parse_quad_pixels(option_value(invocation, "--quad-pixels"), &request->order.quad_pixels,
+                           error) ||
+        !option_number(invocation, "--frames", 1, MAX_FRAMES, &frames, error))
+        return false;
+    request->order.frames = (uint32_t)frames;
+    return true;
+}
+
+static void describe(struct invocation *invocation, const char *path, const struct picture *picture,
+                     const struct render_device_info *device)
+{
+    const struct render_stats *stats = &picture->stats;
+    const struct render_camera *camera = &picture->camera;
+    const char *where =
+        arena_printf(&invocation->arena, "%.1f,%.1f,%.1f,%.1f,%.1f,%.1f",
+                     camera->eye.x / UNITS_PER_METRE, camera->eye.y / UNITS_PER_METRE,
+                     camera->eye.z / UNITS_PER_METRE, camera->yaw, camera->pitch, camera->fov);
+    say(invocation, "wrote %s, from --camera %s", path, where);
+    say(invocation, "patches: %u selected, %u culled, %u recovered; %.3f ms on %s", stats->selected,
+        stats->culled, stats->recovered, stats->gpu_milliseconds, device->name);
+    if (!invocation->json)
+        return;
+    cJSON *json = json_add_object(invocation->json, "picture");
+    json_add_text(json, "file", path);
+    json_add_text(json, "camera", where);
+    json_add_text(json, "device", device->name);
+    json_add_text(json, "driver", device->driver);
+    json_add_count(json, "markers", picture->markers);
+    render_stats_add_json(stats, json);
+}
+
+static bool take_picture(struct invocation *invocation, struct build *build, const af_map *map,
+                         const struct request *request, const char *path, struct error *error)
+{
+    struct arena *arena = &invocation->arena;
+    struct render_device *device = render_device_open(
+        (struct render_device_options){.choice = option_value(invocation, "--device")}, error);
+    if (!device)
+        return false;
+    struct inputs inputs;
+    inputs_init(&inputs, &build->project.files);
+    struct render_scene_options options = {request->size, render_find_texture, &inputs,
+                                           request->order.view == RENDER_VIEW_COLLISION};
+    struct render_scene *scene;
+    struct picture picture;
+    bool done = render_scene_create(device, map, options, &scene, error) == RENDER_LOADED &&
+                picture_take(scene, &request->order, arena, &picture, error) &&
+                (picture.stats.dropped == 0 || FAIL(error, "%s. %s", CODE_RENDER_OVERFLOW.meaning,
+                                                    CODE_RENDER_OVERFLOW.advice)) &&
+                disk_write(path, image_to_png(arena, picture.image), 0, error);
+    if (done)
+        describe(invocation, path, &picture, render_device_describe(device));
+    render_scene_free(scene);
+    inputs_free(&inputs);
+    render_device_close(device);
+    return done;
+}
+
+static enum exit_status after_cooking_one(struct invocation *invocation, struct build *build)
+{
+    if (!build_passed(build, invocation->strict))
+        return report_build(invocation, build);
+    struct arena *arena = &invocation->arena;
+    struct request request;
+    struct error error;
+    if (!parse_request(invocation, &request, &error))
+        return stop(invocation, EXIT_MISUSED, "%s", error.message);
+    const char *name = canonical_name(arena, invocation->arguments.items[0]);
+    const char *out = build->project.files.output_folder;
+    const char *path = option_value(invocation, "--to");
+    if (!path)
+        path = arena_printf(arena, "%s/" RENDERS_FOLDER "/%s.%s.png", out, name, request.view_name);
+
+    af_map *map;
+    char *maps = arena_printf(arena, "%s/" MAPS_FOLDER, out);
+    af_result opened = af_resolve_in_folder(maps, name, &map);
+    if (opened == AF_OK)
+        opened = af_map_resolve(map, af_resolve_in_folder, maps);
+    bool done = (opened == AF_OK || FAIL(&error, "%s; run `cook all`", af_result_text(opened))) &&
+                (render_has_ground(map) || FAIL(&error, "the client has no ground for it")) &&
+                take_picture(invocation, build, map, &request, path, &error);
+    af_map_close(map);
+    return done
+               ? EXIT_DONE
+               : stop(invocation, EXIT_DATA_FAILED, "%s was not rendered: %s", name, error.message);
+}
+
+static enum exit_status after_stage(struct invocation *invocation, struct build *build)
+{
+    for (size_t i = 0; build->graph_is_open && i < build->catalog->count; i++) {
+        const char *line =
+            render_describe(build, build->catalog->items[i]->name, &invocation->arena);
+        if (line)
+            say(invocation, "%s", line);
+    }
+    return report_build(invocation, build);
+}
+
+/* Any option but the first asks for a picture. */
+static bool wants_picture(const struct invocation *invocation)
+{
+    for (const struct option *option = OPTIONS + 1; option->name; option++)
+        if (option_given(invocation, option->name))
+            return true;
+    return false;
+}
+
+static enum exit_status run(struct invocation *invocation)
+{
+    struct render_stage_options options = {option_value(invocation, "--device")};
+    struct build_request cook = {.stages = STAGE_MAPS, .maps = invocation->arguments};
+    if (!wants_picture(invocation)) {
+        cook.stages |= STAGE_RENDER;
+        cook.forced = STAGE_RENDER;
+        cook.stage_options = &options;
+        return cook_project(invocation, cook, after_stage);
+    }
+    struct request request;
+    struct error error;
+    if (!parse_request(invocation, &request, &error))
+        return stop(invocation, EXIT_MISUSED, "%s", error.message);
+    return cook_project(invocation, cook, after_cooking_one);
+}
+
+const struct command command_render = {
+    .name = "render",
+    .group = GROUP_CHECK,
+    .synopsis = "[MAP...]",
+    .summary = "draw maps with Vulkan and check the frames, or make one picture",
+    .details =
+        "Cooks the maps if need be, draws each along a short camera path, checks the frames\n"
+        "and writes renders/MAP.png. Any option below but --device makes one picture of\n"
+        "one map instead, with no checks.",
+    .most_arguments = ANY_NUMBER,
+    .options = OPTIONS,
+    .run = run,
+};

@@ -1,0 +1,95 @@
+#include "rules/render_session.h"
+
+#include "base/disk.h"
+#include "base/new_file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "graph/graph.h"
+#include "render/fingerprint.h"
+
+/* The machine's fingerprint on one line, and the device's identity on the next. */
+static const char MEMO_FILE[] = CACHE_FOLDER "/render-device";
+
+enum {
+    MAX_MEMO_BYTES = 4096
+};
+
+void render_session_init(struct render_session *session, const char *output_folder,
+                         const char *choice, bool read_only)
+{
+    *session = (struct render_session){.choice = choice, .read_only = read_only};
+    session->memo_path = path_join(&session->arena, output_folder, MEMO_FILE);
+    lock_init(&session->lock);
+}
+
+void render_session_close(struct render_session *session)
+{
+    render_device_close(session->device);
+    lock_destroy(&session->lock);
+    arena_free(&session->arena);
+}
+
+static void recall(struct render_session *session)
+{
+    if (session->fingerprint)
+        return;
+    struct hash machine =
+        hash_add_string(render_fingerprint(), session->choice ? session->choice : "");
+    session->fingerprint = arena_printf(&session->arena, "%s\n", hash_to_text(machine).digits);
+    struct bytes memo;
+    if (disk_read(session->memo_path, MAX_MEMO_BYTES, &session->arena, &memo, NULL) &&
+        text_starts_with((const char *)memo.data, session->fingerprint))
+        session->identity = (const char *)memo.data + strlen(session->fingerprint);
+}
+
+/* Failing to write it costs the next run some time, and nothing else. */
+static void remember(struct render_session *session)
+{
+    if (session->read_only)
+        return;
+    if (!session->identity) {
+        disk_remove(session->memo_path, NULL);
+        return;
+    }
+    const char *memo =
+        arena_printf(&session->arena, "%s%s", session->fingerprint, session->identity);
+    disk_write(session->memo_path, bytes_of_string(memo), 0, NULL);
+}
+
+static void open_device(struct render_session *session)
+{
+    if (session->tried)
+        return;
+    session->tried = true;
+    session->device = render_device_open((struct render_device_options){.choice = session->choice},
+                                         &session->why_not);
+    const char *identity = NULL;
+    if (session->device) {
+        const struct render_device_info *info = render_device_describe(session->device);
+        identity = arena_printf(&session->arena, "%s, %s", info->name, info->driver);
+    }
+    if (!text_equal(identity, session->identity)) {
+        session->identity = identity;
+        remember(session);
+    }
+}
+
+const char *render_session_identity(struct render_session *session)
+{
+    lock_take(&session->lock);
+    recall(session);
+    if (!session->identity)
+        open_device(session);
+    const char *identity = session->identity;
+    lock_release(&session->lock);
+    return identity;
+}
+
+struct render_device *render_session_device(struct render_session *session)
+{
+    lock_take(&session->lock);
+    recall(session);
+    open_device(session);
+    lock_release(&session->lock);
+    return session->device;
+}
