@@ -152,6 +152,16 @@ static bool has_maps(struct build *build)
     return build->catalog->count > 0;
 }
 
+/* Whether the findings are all that the project has. */
+static bool is_complete(const struct build *build)
+{
+    const unsigned needed = STAGES_COOK | STAGES_VALIDATE;
+    const struct build_request *request = &build->options.request;
+    return (request->stages & needed) == needed && !request->maps.count && !request->dry_run &&
+           build->graph_is_open && !graph_count(&build->graph, STEP_FAILED) &&
+           !graph_count(&build->graph, STEP_BLOCKED);
+}
+
 static enum build_status open_and_run(struct build *build, struct error *error)
 {
     bool dry_run = build->options.request.dry_run;
@@ -168,6 +178,8 @@ static enum build_status open_and_run(struct build *build, struct error *error)
         run_graph(build, options.store_folder);
     }
     build_collect_findings(build, NULL, &build->findings);
+    if (is_complete(build))
+        judge_obsolete_baseline(build->manifest, &build->findings);
     return BUILD_DONE;
 }
 

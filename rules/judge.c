@@ -1,6 +1,9 @@
 #include "rules/judge.h"
 
-void judge_findings(const struct manifest *manifest, struct findings *findings)
+#include "base/codes/lint.h"
+#include "rules/baseline.h"
+
+static void apply_severities(const struct manifest *manifest, struct findings *findings)
 {
     size_t kept = 0;
     for (size_t i = 0; i < findings->count; i++) {
@@ -12,4 +15,40 @@ void judge_findings(const struct manifest *manifest, struct findings *findings)
     }
     findings->count = kept;
     findings_sort(findings);
+}
+
+void judge_findings(const struct manifest *manifest, struct findings *findings)
+{
+    apply_severities(manifest, findings);
+    size_t judged = findings->count;
+
+    struct baseline baseline;
+    struct error error;
+    if (!baseline_load(&baseline, manifest->baseline.path, &error))
+        findings_add(findings, &CODE_BASELINE_UNREADABLE, AT(.file = manifest->baseline.label),
+                     "%s; restore the file, or write it anew with `cook accept`", error.message);
+    baseline_apply(&baseline, findings);
+    baseline_free(&baseline);
+    if (findings->count > judged)
+        apply_severities(manifest, findings);
+}
+
+void judge_obsolete_baseline(const struct manifest *manifest, struct findings *findings)
+{
+    struct baseline accepted, now;
+    if (!baseline_load(&accepted, manifest->baseline.path, NULL) || accepted.count == 0) {
+        baseline_free(&accepted);
+        return;
+    }
+    baseline_of(&now, findings);
+    size_t obsolete = baseline_excess(&accepted, &now);
+    if (obsolete) {
+        findings_add(findings, &CODE_BASELINE_OBSOLETE,
+                     AT(.file = manifest->baseline.label, .count = obsolete),
+                     "%zu entr%s more than is left; run `cook accept --prune`", obsolete,
+                     obsolete == 1 ? "y accepts" : "ies accept");
+        apply_severities(manifest, findings);
+    }
+    baseline_free(&now);
+    baseline_free(&accepted);
 }

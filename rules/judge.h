@@ -3,5 +3,10 @@
 
 #include "manifest/manifest.h"
 
-/* Gives each finding the manifest's severity, drops those that it turns off, and sorts the rest. */
+/* Gives each finding the manifest's severity, drops those that it turns off, marks those that the
+ * baseline accepts, and sorts them. */
 void judge_findings(const struct manifest *manifest, struct findings *findings);
+
+/* Adds a note if the baseline accepts more than there is. `findings` are judged, and have to be all
+ * that the project has: those of every map and every stage. */
+void judge_obsolete_baseline(const struct manifest *manifest, struct findings *findings);

@@ -35,6 +35,7 @@ struct invocation {
     /* With --json, the object that is printed when the command returns, and then nothing else may
      * go to stdout; otherwise NULL. "ok" is added to it, and "findings" if it has none. */
     cJSON *json;
+    struct sarif *sarif; /* with --sarif, the log that show_findings adds to; otherwise NULL */
     struct arena arena;
 };
 

@@ -3,13 +3,16 @@
 #include "base/system.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/sarif.h"
 
 enum exit_status load_manifest(struct invocation *invocation, struct manifest *manifest)
 {
     struct error error;
-    if (manifest_load(manifest, invocation->manifest, invocation->out, &error))
-        return EXIT_DONE;
-    return stop(invocation, EXIT_MISUSED, "%s", error.message);
+    if (!manifest_load(manifest, invocation->manifest, invocation->out, &error))
+        return stop(invocation, EXIT_MISUSED, "%s", error.message);
+    if (invocation->sarif)
+        sarif_locate(invocation->sarif, manifest);
+    return EXIT_DONE;
 }
 
 struct build_request usual_request(const struct invocation *invocation, bool dry_run)

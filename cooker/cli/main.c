@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "cli/sarif.h"
 
 static const struct command *find_command(struct invocation *invocation, const char *name)
 {
@@ -62,6 +63,20 @@ static enum exit_status run_without_command(int count, char **words)
     return asked ? EXIT_DONE : EXIT_MISUSED;
 }
 
+/* A SARIF log is written only if the command got as far as judging the data. */
+static enum exit_status run_command(struct invocation *invocation)
+{
+    const char *sarif_path = option_value(invocation, "--sarif");
+    invocation->sarif = sarif_path ? sarif_create() : NULL;
+    enum exit_status status = invocation->command->run(invocation);
+    struct error error;
+    if (sarif_path && status <= EXIT_DATA_FAILED &&
+        !sarif_save(invocation->sarif, sarif_path, &error))
+        status = stop(invocation, EXIT_DATA_FAILED, "%s", error.message);
+    sarif_free(invocation->sarif);
+    return status;
+}
+
 static enum exit_status run(struct invocation *invocation, int count, char **words)
 {
     put_command_first(count, words);
@@ -86,7 +101,7 @@ static enum exit_status run(struct invocation *invocation, int count, char **wor
         return EXIT_DONE;
     }
     system_catch_signals();
-    enum exit_status status = command->run(invocation);
+    enum exit_status status = run_command(invocation);
     return system_interrupted() ? EXIT_INTERRUPTED : status;
 }
 

@@ -1,0 +1,259 @@
+#include "rules/lint/reference.h"
+
+#include "base/codes/formats.h"
+#include "base/codes/lint.h"
+#include "base/path.h"
+#include "legacy_importers/formats/property.h"
+#include "rules/mob_tables.h"
+
+/* A result is a run of tables: a byte that says which, a count, and entries in key order. An entry
+ * is its key, what it misses, and one more than the table that it misses it from, or 0. */
+enum {
+    ENTRY_MISSING_AT = 4,
+    ENTRY_TABLE_AT = 8,
+    ENTRY_BYTES = 9,
+};
+
+static void put_table(struct buffer *out, enum reference_table table, size_t count)
+{
+    buffer_add_u8(out, (uint8_t)table);
+    buffer_add_u32(out, (uint32_t)count);
+}
+
+static void put_entry(struct buffer *out, struct reference_entry entry)
+{
+    buffer_add_u32(out, entry.key);
+    buffer_add_u32(out, entry.missing);
+    buffer_add_u8(out, (uint8_t)(entry.broken ? entry.missing_from + 1 : 0));
+}
+
+static void finish(struct step *step, struct buffer *result)
+{
+    step_set_result(step, buffer_bytes(result));
+    buffer_free(result);
+}
+
+/* ---- The server's tables ---- */
+
+static struct reference_entry group_entry(const struct mob_tables *tables,
+                                          const struct group *group)
+{
+    for (size_t i = 0; tables->has_mobs && i < group->count; i++)
+        if (!mobs_find(&tables->mobs, group->items[i].vnum))
+            return (struct reference_entry){group->vnum, true, REFERENCE_MOBS,
+                                            group->items[i].vnum};
+    return (struct reference_entry){group->vnum};
+}
+
+static struct reference_entry group_group_entry(const struct mob_tables *tables,
+                                                const struct group *choice)
+{
+    struct reference_entry entry = {0};
+    for (size_t i = 0; tables->has_groups && i < choice->count && !entry.broken; i++) {
+        uint32_t vnum = choice->items[i].vnum;
+        const struct group *group = groups_find(&tables->groups, vnum);
+        entry = group ? group_entry(tables, group)
+                      : (struct reference_entry){0, true, REFERENCE_GROUPS, vnum};
+    }
+    entry.key = choice->vnum;
+    return entry;
+}
+
+static void note_no_table(struct step *step, const char *what, const char *file)
+{
+    findings_add(&step->findings, &CODE_LINT_NOT_RUN, AT(0),
+                 "the vnums of %s were not checked, because the server source has no readable %s",
+                 what, file);
+}
+
+static void run_mobs(struct step *step)
+{
+    const struct build *build = step->context;
+    struct mob_tables tables;
+    struct buffer result = {0};
+    mob_tables_read(step, build->catalog->server_root, &step->findings, &tables);
+
+    if (tables.has_mobs)
+        put_table(&result, REFERENCE_MOBS, tables.mobs.count);
+    else
+        note_no_table(step, "mobs", MOB_PROTO_FILE);
+    for (size_t i = 0; i < tables.mobs.count; i++)
+        put_entry(&result, (struct reference_entry){tables.mobs.items[i].vnum});
+
+    if (tables.has_groups)
+        put_table(&result, REFERENCE_GROUPS, tables.groups.count);
+    else
+        note_no_table(step, "groups", GROUP_FILE);
+    for (size_t i = 0; i < tables.groups.count; i++)
+        put_entry(&result, group_entry(&tables, &tables.groups.items[i]));
+
+    if (tables.has_group_groups)
+        put_table(&result, REFERENCE_GROUP_GROUPS, tables.group_groups.count);
+    else
+        note_no_table(step, "groups of groups", GROUP_GROUP_FILE);
+    for (size_t i = 0; i < tables.group_groups.count; i++)
+        put_entry(&result, group_group_entry(&tables, &tables.group_groups.items[i]));
+    finish(step, &result);
+}
+
+/* ---- The client's properties and textures ---- */
+
+struct property_scan {
+    struct step *step;
+    struct strings paths;
+    int64_t *crcs; /* for each path; -1 if it is unreadable */
+};
+
+static void scan_property(void *context, size_t index)
+{
+    struct property_scan *scan = context;
+    struct arena scratch = {0};
+    struct parse parse = {&scratch, &scan->step->findings, scan->paths.items[index],
+                          &CODE_FILE_UNREADABLE};
+    struct file file;
+    struct error error;
+    struct property property;
+    scan->crcs[index] = -1;
+    if (inputs_read(&scan->step->inputs, AREA_CLIENT, parse.file, &scratch, &file, &error) !=
+        READ_OK)
+        parse_failure(&parse, &CODE_FILE_UNREADABLE, 0, "%s", error.message);
+    else if (property_read(&parse, file.bytes, &property))
+        scan->crcs[index] = property.crc;
+    arena_free(&scratch);
+}
+
+static int compare_crcs(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static bool put_properties(struct step *step, struct buffer *result)
+{
+    static const char *const endings[] = {".prb", ".prt", ".pre", ".prd", ".pra"};
+    struct property_scan scan = {step};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        struct strings paths =
+            inputs_list(&step->inputs, AREA_CLIENT, "", endings[i], &step->arena);
+        for (size_t j = 0; j < paths.count; j++)
+            *LIST_PUSH(&step->arena, &scan.paths) = paths.items[j];
+    }
+    size_t count = scan.paths.count;
+    scan.crcs = ARENA_NEW(&step->arena, int64_t, count);
+    pool_for(step->pool, count, scan_property, &scan);
+    sort_items(scan.crcs, count, sizeof *scan.crcs, compare_crcs);
+
+    size_t first = 0;
+    while (first < count && scan.crcs[first] < 0)
+        first++;
+    if (first == count)
+        return false;
+    put_table(result, REFERENCE_PROPERTIES, count - first);
+    for (size_t i = first; i < count; i++)
+        put_entry(result, (struct reference_entry){(uint32_t)scan.crcs[i]});
+    return true;
+}
+
+/* A chunk's own pictures, its minimap and shadows, are not textures. */
+static bool has_textures(struct step *step)
+{
+    static const char *const endings[] = {".dds", ".tga", ".jpg", ".png", ".bmp"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        struct strings paths =
+            inputs_list(&step->inputs, AREA_CLIENT, "", endings[i], &step->arena);
+        for (size_t j = 0; j < paths.count; j++) {
+            const char *folder = path_folder(&step->arena, paths.items[j]);
+            af_chunk_pos pos;
+            if (!chunk_of_path(paths.items[j] + (path_name(folder) - folder), &pos))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void run_assets(struct step *step)
+{
+    struct buffer result = {0};
+    if (!put_properties(step, &result))
+        findings_add(&step->findings, &CODE_LINT_NOT_RUN, AT(0),
+                     "the properties of objects were not checked, because the client's sources "
+                     "have no property files");
+    if (has_textures(step))
+        put_table(&result, REFERENCE_TEXTURES, 0);
+    else
+        findings_add(&step->findings, &CODE_LINT_NOT_RUN, AT(0),
+                     "ground textures were not looked for, because the client's sources have no "
+                     "textures");
+    finish(step, &result);
+}
+
+/* ---- For the steps that use them ---- */
+
+static const struct rule rules[] = {
+    [AREA_CLIENT] = {"lint-assets", NULL, run_assets},
+    [AREA_SERVER] = {"lint-mobs", NULL, run_mobs},
+};
+
+static struct step *reference_step(const struct step *step, size_t side)
+{
+    return graph_step(step->graph, rules[side].name, NULL);
+}
+
+void plan_reference(struct build *build)
+{
+    build_add_step(build, &rules[AREA_CLIENT], NULL);
+    step_option(build_add_step(build, &rules[AREA_SERVER], NULL), "server root",
+                build->catalog->server_root);
+}
+
+void reference_await(struct step *step)
+{
+    for (size_t side = 0; side < COUNT_OF(rules); side++)
+        step_follows(step, reference_step(step, side));
+}
+
+void reference_depend(struct step *step, enum area side)
+{
+    step_option_hash(step, side == AREA_SERVER ? "mobs and groups" : "properties and textures",
+                     hash_bytes(reference_step(step, side)->outcome.result));
+}
+
+struct reference reference_of(const struct step *step)
+{
+    struct reference reference = {0};
+    for (size_t side = 0; side < COUNT_OF(rules); side++) {
+        struct cursor in = {reference_step(step, side)->outcome.result};
+        while (in.rest.size) {
+            uint8_t table = cursor_u8(&in);
+            size_t size = (size_t)cursor_u32(&in) * ENTRY_BYTES;
+            const uint8_t *entries = cursor_take(&in, size);
+            if (in.failed || table >= REFERENCE_TABLES)
+                break;
+            reference.present[table] = true;
+            reference.entries[table] = bytes_of(entries, size);
+        }
+    }
+    return reference;
+}
+
+bool reference_find(const struct reference *reference, enum reference_table table, uint32_t key,
+                    struct reference_entry *out)
+{
+    struct bytes entries = reference->entries[table];
+    size_t low = 0, high = entries.size / ENTRY_BYTES;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const uint8_t *entry = entries.data + middle * ENTRY_BYTES;
+        if (load_le32(entry) == key) {
+            uint8_t from = entry[ENTRY_TABLE_AT];
+            *out = (struct reference_entry){key, from != 0, from ? from - 1u : 0,
+                                            load_le32(entry + ENTRY_MISSING_AT)};
+            return true;
+        }
+        if (load_le32(entry) < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
+}
