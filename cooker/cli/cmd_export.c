@@ -144,9 +144,9 @@ static enum exit_status run(struct invocation *invocation)
 static const struct option options[] = {
     {"--to", "DIR", "where the trees go: a new or empty folder"},
     {"--from", "DIR", "the cooked maps and world (default: the project's)"},
-    {"--force", NULL, "allow a folder with content; replaces files, deletes none"},
+    {"--force", NULL, "replace files in a folder with content; deletes none"},
     {"--pack", NULL, "write the client side as packs"},
-    {"--merge", "DIR", "--pack, adding to a copy of this folder's Index and root"},
+    {"--merge", "DIR", "--pack, onto a copy of the Index and root in DIR"},
     {0},
 };
 

@@ -196,3 +196,14 @@ Test(export, objects_over_a_missing_chunk_stay_in_one_that_the_client_loads)
     cook_again("legacy");
     expect_same_content("first/maps", "second/maps");
 }
+
+Test(export, a_failed_write_leaves_the_folder_as_it_was)
+{
+    cook_sample();
+    write_text(VALE "/setting.txt", "old");
+    struct run run = RUN("prlimit", "--fsize=40000", COOK_PROGRAM, "export", "--from", "first/maps",
+                         "--to", "legacy", "--force");
+    cr_expect(run_says(run_expect(run, 1), "cannot write"));
+    cr_expect_eq(list_files("legacy").count, 1);
+    cr_expect_str_eq(read_text(VALE "/setting.txt"), "old");
+}
