@@ -82,6 +82,11 @@ bool line_split(struct arena *arena, char *text, uint32_t number, unsigned comme
             return true;
         }
         bool quoted = *at == '"';
+        /* A spreadsheet quotes comments too, and the server still sees them. */
+        if (quoted && is_slashes(at + 1) && (comments & COMMENT_GLUED)) {
+            line->comment = trim_spaces(at + 3);
+            return true;
+        }
         *LIST_PUSH(arena, line) = (struct token){at + quoted, number};
         at = quoted ? take_quoted(at + 1, line) : take_plain(at, comments, line);
     }

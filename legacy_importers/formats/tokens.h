@@ -6,7 +6,7 @@
 /* What starts a comment, besides `//` at the start of a token. */
 enum {
     COMMENT_HASH = 1,  /* `#` at the start of a token */
-    COMMENT_GLUED = 2, /* `//` inside a token */
+    COMMENT_GLUED = 2, /* `//` inside a token, or right after its opening quote */
 };
 
 struct token {

@@ -41,12 +41,20 @@ bool survey_atlas(struct survey *survey)
     struct catalog *catalog = survey->catalog;
     struct parse parse;
     struct bytes bytes;
+    size_t known = survey->ignored.count;
     survey_account_file(survey, AREA_CLIENT, file);
     catalog->atlas_path = file->path;
     if (!survey_read(survey, AREA_CLIENT, file->path, &parse, &bytes) ||
         !atlas_read(&parse, bytes, &catalog->atlas)) {
         catalog->atlas = (struct atlas){0};
-        survey->atlas_is_unreadable = true;
+        survey->atlas_fault = "reading the file failed";
+        for (size_t i = known; i < survey->ignored.count; i++) {
+            const struct finding *cause = &survey->ignored.items[i];
+            if (cause->severity == SEVERITY_ERROR) {
+                survey->atlas_fault = cause->message;
+                survey->atlas_fault_line = cause->place.line;
+            }
+        }
     }
     catalog->atlas_maps = ARENA_NEW(survey->arena, struct catalog_map *, catalog->atlas.count);
     return true;

@@ -44,9 +44,11 @@ static struct place place_of_pairing(struct survey *survey, const struct catalog
 static void pair_by_atlas(struct survey *survey, struct catalog_map *map)
 {
     const struct catalog *catalog = survey->catalog;
-    if (survey->atlas_is_unreadable) {
-        survey_problem(survey, map, &CODE_PARENT_MISSING, AT(.file = catalog->atlas_path),
-                       "the atlas cannot be read, and it decides whose ground this map has");
+    if (survey->atlas_fault) {
+        survey_problem(survey, map, &CODE_PARENT_MISSING,
+                       AT(.file = catalog->atlas_path, .line = survey->atlas_fault_line),
+                       "the atlas decides whose ground this map has, and cannot be read: %s",
+                       survey->atlas_fault);
         return;
     }
     map->parent = map_at_base(catalog, &map->server);

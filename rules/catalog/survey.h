@@ -13,7 +13,8 @@ struct survey {
     struct error *error;
     /* Takes what parsers say here. The step that cooks a file reads it again, and reports it. */
     struct findings ignored;
-    bool atlas_is_unreadable;
+    const char *atlas_fault; /* why the atlas cannot be read, or NULL */
+    uint32_t atlas_fault_line;
     bool *accounted[TREE_AREA_COUNT]; /* for each file of a tree: it has a use, or a finding */
 };
 

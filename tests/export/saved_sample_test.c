@@ -78,3 +78,11 @@ Test(saved_sample, every_way_of_saving_its_text_cooks_to_the_same_bytes)
         expect_same_files("clean/out/maps", "game/out/maps");
     }
 }
+
+Test(saved_sample, an_atlas_saved_with_semicolons_fails_with_the_line_and_the_cause)
+{
+    COOK_OK("sample", "game");
+    write_text("game/client/atlasinfo.txt", "\niron_vale;102400;204800;3;3\n");
+    struct run run = run_expect(COOK("all", "-m", "game", "--no-validate"), 1);
+    cr_expect(run_says(run, "atlasinfo.txt:2: error") && run_says(run, "spaces or tabs"));
+}

@@ -150,6 +150,7 @@ Test(oddities, a_spawn_file_is_a_stream_of_words)
 {
     CHECK({SPAWNS, "\t15\t", " // wrapped\n15\n", "", AS_CLEAN},
           {SPAWNS, "101\n", "101 ", "", AS_CLEAN}, {SPAWNS, "101\n", "\"101\"\n", "", AS_CLEAN},
+          {SPAWNS, "101\n", "101\n\"// a dog\"\t\"\"\n", "", AS_CLEAN},
           {SPAWNS, "101\n", "101//dog\n", "", AS_CLEAN},
           {SPAWNS, "101\n", "101//wild dog\n", "1 text-not-stock", AS_CLEAN},
           {SPAWNS, "ra\t", "#m 1 1 0 0 0 0 1s 1 1 1\nra\t", "3 text-not-stock", AS_CLEAN},
