@@ -9,6 +9,7 @@ target_link_libraries(test_support PUBLIC cook_base PkgConfig::criterion)
 target_compile_definitions(test_support PUBLIC
     _GNU_SOURCE
     COOK_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    COOK_PROGRAM="${PROJECT_BINARY_DIR}/cook"
     COOK_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 # cook_suite(NAME [LIBRARY...]): test_NAME, from every C file in tests/NAME.

@@ -6,7 +6,7 @@
 #include <cjson/cJSON.h>
 #include <sys/types.h>
 
-#define COOK_PROGRAM COOK_BUILD_DIR "/cook"
+/* The build defines COOK_PROGRAM as the path of cook. */
 
 struct run {
     int status; /* the exit status, or 128 plus the signal that ended it */
