@@ -10,6 +10,7 @@ enum {
     SAMPLES_A_CHUNK = SAMPLES_A_SECTREE * AF_CHUNK_SECTREES,
     LEAST_SAMPLES = 16, /* of each kind: two empty maps say nothing of each other */
     LIKELY_PERCENT = 90,
+    PLAUSIBLE_PERCENT = 60, /* below this, a similar name is not enough */
     LEAST_CORE = 2,
 };
 
@@ -129,8 +130,10 @@ static struct alias_suggestion suggest_for(struct sketcher *sketcher, const stru
         unsigned percent =
             percent_alike(sketch, sketcher->client_sketches[i], sketch_size(&map->server));
         bool by_name = names_alike(sketcher->arena, map->name, other->name);
-        unsigned score = (percent >= LIKELY_PERCENT ? 2 * percent : 0) + by_name;
-        if (score <= best_score)
+        bool likely = percent >= (by_name ? PLAUSIBLE_PERCENT : LIKELY_PERCENT) ||
+ (by_name && !memchr(sketch, true, sketch_size(&map->server)));
+        unsigned score = 2 * percent + by_name;
+        if (!likely || score <= best_score)
             continue;
         best_score = score;
         best.parent = other->name;

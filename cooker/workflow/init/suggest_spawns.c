@@ -11,7 +11,7 @@ enum {
 
 const char *name_core(struct arena *arena, const char *name)
 {
-    static const char *const common[] = {"metin2", "map", "regen", "data", "dungeon", "txt"};
+    static const char *const common[] = {"metin2", "metin", "map", "regen", "data", "dungeon", "txt"};
     struct buffer core = {0};
     for (const char *at = text_lower(arena, name); *at; at += *at != '\0') {
         size_t length = strcspn(at, "_-./ ");
@@ -39,23 +39,37 @@ static size_t longest_shared(const char *a, const char *b)
     return longest;
 }
 
-/* At least half of the map's name must be in the path. Among equals, one that the server loads, and
- * then the shortest. */
+/* Floors and copies of a dungeon are numbered in too many ways for digits to say anything. */
+static const char *letters_of(struct arena *arena, const char *name)
+{
+    char *letters = arena_strdup(arena, name_core(arena, name)), *end = letters;
+    for (const char *at = letters; *at; at++)
+        if (!ascii_is_digit(*at))
+            *end++ = *at;
+    *end = '\0';
+    return letters;
+}
+
+/* At least half of what is special in the map's name must be in the path. Among equals: the one
+ * that is spelled most like it, then one that the server loads, then the shortest. */
 static const struct catalog_map *likely_map(const struct catalog *catalog, const char *path)
 {
     struct arena scratch = {0};
-    const char *file = name_core(&scratch, path);
+    const char *file = letters_of(&scratch, path), *spelled = text_lower(&scratch, path);
     const struct catalog_map *best = NULL;
-    size_t most = 0;
+    size_t most[4] = {0};
     for (size_t i = 0; i < catalog->count; i++) {
         const struct catalog_map *map = catalog->items[i];
-        const char *core = name_core(&scratch, map->name);
-        size_t shared = longest_shared(core, file), score = 2 * shared + map->indexed;
-        if (!map->server.folder || shared < LEAST_SHARED || 2 * shared < strlen(core))
-            continue;
-        if (!best || score > most || (score == most && strlen(map->name) < strlen(best->name))) {
+        const char *letters = letters_of(&scratch, map->name);
+        const size_t merits[] = {longest_shared(letters, file), longest_shared(map->name, spelled),
+                                 map->indexed, SIZE_MAX - strlen(map->name)};
+        size_t decisive = 0;
+        while (decisive + 1 < COUNT_OF(merits) && merits[decisive] == most[decisive])
+            decisive++;
+        if (map->server.folder && merits[0] >= LEAST_SHARED && 2 * merits[0] >= strlen(letters) &&
+            merits[decisive] > most[decisive]) {
             best = map;
-            most = score;
+            memcpy(most, merits, sizeof most);
         }
     }
     arena_free(&scratch);
