@@ -37,9 +37,9 @@ static void show_entry(struct invocation *invocation, const struct imported *ent
 static enum exit_status import(struct invocation *invocation, struct project *project,
                                struct findings *findings)
 {
-    struct import_options options = {invocation->arguments, option_given(invocation, "--dry-run"),
-                                     invocation->verbose ? SIZE_MAX : MOST_DETAILS,
-                                     invocation->threads};
+    struct import_options options = {
+        invocation->arguments, option_given(invocation, "--dry-run"), invocation->strict,
+        invocation->verbose ? SIZE_MAX : MOST_DETAILS, invocation->threads};
     struct import_result result;
     struct error error;
     bool ok = import_edits(project, &options, &invocation->arena, &result, findings, &error);

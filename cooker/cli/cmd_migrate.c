@@ -53,7 +53,7 @@ static struct strings describe_left_behind(struct invocation *invocation,
     return lines;
 }
 
-/* One line for each map folder, whose files are neighbours in the list. */
+/* Without -v, one line for each map folder, whose files are neighbours in the list. */
 static struct strings describe_deletable(struct invocation *invocation,
                                          const struct migration *migration)
 {
@@ -61,7 +61,7 @@ static struct strings describe_deletable(struct invocation *invocation,
     const struct legacy_file *files = migration->files.items;
     struct strings lines = {0};
     for (size_t first = 0, end = 0; first < migration->files.count; first = end) {
-        const char *folder = files[first].folder;
+        const char *folder = invocation->verbose ? NULL : files[first].folder;
         size_t deletable = 0;
         do
             deletable += files[end++].deletable;
@@ -92,9 +92,10 @@ static void show_migration(struct invocation *invocation, const struct manifest 
     struct strings lines = describe_left_behind(invocation, migration);
     show_list(invocation, "Not in the documents (-v quotes each comment and row):", &lines);
     lines = describe_deletable(invocation, migration);
-    show_list(
-        invocation,
-        dry_run ? "Could then be deleted:" : "Can now be deleted (cook deletes nothing):", &lines);
+    show_list(invocation,
+              dry_run ? "Could then be deleted:"
+                      : "Can now be deleted (cook deletes nothing; --list FILE names each):",
+              &lines);
     size_t packed = 0;
     for (size_t i = 0; i < migration->files.count; i++)
         packed += migration->files.items[i].packed && migration->files.items[i].held;

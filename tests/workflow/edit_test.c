@@ -133,6 +133,7 @@ Test(edit, what_legacy_files_cannot_hold_survives_an_import)
     append_text(CLIENT_EDIT(SAMPLE_CRYPT) "/setting.txt", "Fog thick\n");
     write_text(SERVER_EDIT(SAMPLE_CRYPT) "/Town.txt", "12 34\n");
     write_text(".cook-edit/" SAMPLE_CRYPT "/server/data/dungeon/floor3.txt", "// hard\n" SPAWN_ROW);
+    run_expect(COOK("import", "--strict"), 1);
     struct run run = COOK_OK("import", "-v");
     assert_says(run, "navm");
     assert_says(run, "comment-left-behind");

@@ -74,3 +74,27 @@ Test(migrate, refuses_what_would_lose_a_map)
     run = run_expect(COOK("migrate", SAMPLE_ARENA), 2);
     assert_says(run, "\"documents\"");
 }
+
+Test(migrate, a_second_run_lists_only_the_legacy_files_that_have_not_changed_since)
+{
+    write_small_project();
+    COOK_OK("migrate", "--list", "first");
+    COOK_OK("migrate", "--list", "second");
+    cr_assert_str_eq(read_text("second"), read_text("first"));
+
+    struct bytes document = read_bytes(DOCUMENT(SAMPLE_CRYPT));
+    append_text(SAMPLE_SERVER_MAPS "/" SAMPLE_CRYPT "/regen.txt", SPAWN_ROW);
+    struct run run = COOK_OK("migrate", SAMPLE_CRYPT, SAMPLE_ARENA, "--json");
+    cr_assert_not_null(run_finding(run, "legacy-files-differ", SAMPLE_CRYPT));
+    cr_assert_not(DELETABLE(run, SAMPLE_SERVER_MAPS "/" SAMPLE_CRYPT "/regen.txt"));
+    cr_assert(DELETABLE(run, SAMPLE_SERVER_MAPS "/" SAMPLE_ARENA "/Setting.txt"));
+    cr_assert(bytes_equal(read_bytes(DOCUMENT(SAMPLE_CRYPT)), document));
+}
+
+Test(migrate, verifies_even_when_validation_is_turned_off)
+{
+    write_small_project();
+    replace_text("cook.json", "\"fuzz\": false", "\"fuzz\": false, \"verify\": false");
+    COOK_OK("migrate", SAMPLE_CRYPT, "--no-validate", "--trace", "trace.json");
+    cr_assert(strstr(read_text("trace.json"), "verify:" SAMPLE_CRYPT));
+}

@@ -15,6 +15,9 @@ FINDING_CODE(COMMENT_LEFT_BEHIND, "comment-left-behind", INFO,
 FINDING_CODE(DISABLED_SPAWN_LEFT_BEHIND, "disabled-spawn-left-behind", INFO,
              "spawn rows that are commented out are not kept in documents",
              "To keep one, move it to a spawn file of its own, such as disabled.txt, without //.")
+FINDING_CODE(LEGACY_FILES_DIFFER, "legacy-files-differ", WARNING,
+             "legacy files differ from the documents that replaced them",
+             "If they hold a change that you want, make it again with cook edit. Then delete them.")
 
 FINDING_CODE(IMPORT_REFUSED, "import-refused", ERROR, "edits were not imported",
              "Each message says why. The document and the edited files are as they were.")

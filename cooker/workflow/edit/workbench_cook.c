@@ -18,7 +18,8 @@ static const struct manifest_severity SEVERITIES[] = {
     /* Where a cook carries on without a file, an import would take it out of the document. */
     {&CODE_FILE_UNREADABLE, SEVERITY_ERROR},
     {&CODE_DATA_LEFT_BEHIND, SEVERITY_ERROR},
-    /* Nothing was left behind when it was unpacked, so these are the user's own work. */
+    /* The folder had none of these when it was unpacked: each undoes some of the user's work. */
+    {&CODE_SEAM_WELDED, SEVERITY_WARNING},
     {&CODE_FILE_LEFT_BEHIND, SEVERITY_WARNING},
     {&CODE_COMMENT_LEFT_BEHIND, SEVERITY_WARNING},
     {&CODE_DISABLED_SPAWN_LEFT_BEHIND, SEVERITY_WARNING},

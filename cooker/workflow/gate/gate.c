@@ -6,9 +6,8 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "workflow/documents.h"
 #include "workflow/gate/policy.h"
-
-#define ALLOW_ADVICE "add its path to gate.allow in " MANIFEST_NAME
 
 struct candidate {
     const char *path;               /* absolute */
@@ -213,19 +212,29 @@ static bool is_legacy(struct policy *policy, const struct candidate *file)
 static const char *advise(struct gate *gate, const struct policy *policy,
                           const struct candidate *file, struct ownership owner)
 {
+    struct arena *arena = &gate->arena;
+    const char *undo =
+        gate->options->all || gate->options->since ? "remove it from git" : "unstage it";
     if (owner.document && file->kind->home == HOME_TEXTURE_SET)
-        return "each migrated map holds its own copy; unstage it, and change a map's textures "
-               "with `cook edit MAP` and `cook import`";
+        return arena_printf(arena,
+                            "each migrated map holds its own copy; %s, and change a map's textures "
+                            "with `cook edit MAP` and `cook import`",
+                            undo);
     if (owner.document)
-        return arena_printf(&gate->arena,
-                            "%s has replaced it; unstage it, and make the change with `cook edit "
-                            "%s` and `cook import`",
-                            shown(gate, owner.document), owner.map ? owner.map : "world");
+        return arena_printf(
+            arena,
+            "%s has replaced it; %s, and make the change with `cook edit %s` and `cook import`",
+            shown(gate, owner.document), undo, owner.map ? owner.map : WORLD_NAME);
     if (policy->manifests.count > 0)
-        return "it is outside the manifest's sources; unstage it, or move its map into a source "
-               "and run `cook migrate`, or " ALLOW_ADVICE;
-    return "maps are committed as cooked documents; unstage it, or run `cook init` and then "
-           "`cook migrate`";
+        return arena_printf(
+            arena,
+            "it is outside the manifest's sources; %s, or move its map into a source and run `cook "
+            "migrate`, or add its path to gate.allow in " MANIFEST_NAME,
+            undo);
+    return arena_printf(arena,
+                        "maps are committed as cooked documents; %s, and use `cook init` and `cook "
+                        "migrate` to make one, or `cook edit` to change one",
+                        undo);
 }
 
 static void judge(struct gate *gate, struct policy *policy, const struct candidate *file)

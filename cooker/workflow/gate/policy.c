@@ -4,8 +4,8 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/project.h"
 #include "rules/spawn_files.h"
+#include "workflow/documents.h"
 
 enum {
     MANIFEST_LIMIT = 16 * 1024 * 1024
@@ -188,7 +188,7 @@ static struct ownership owner_in(struct policy *policy, const struct manifest *m
     struct ownership owner = {.in_sources = in_sources(arena, manifest, path)};
     if (kind->home == HOME_WORLD || kind->home == HOME_TEXTURE_SET) {
         /* The world goes last, so until then some map may still read a texture set. */
-        owner.document = find_document(policy, manifest, "world", AF_WORLD_EXTENSION);
+        owner.document = find_document(policy, manifest, WORLD_NAME, AF_WORLD_EXTENSION);
         return owner;
     }
     const char *folder = map_folder_of(arena, path);

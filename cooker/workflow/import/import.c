@@ -87,6 +87,7 @@ static bool import_folder(struct importer *importer, bool insist, struct import_
     struct workbench_status *status = &importer->status;
     if (!workbench_inspect(bench, status, error))
         return false;
+    size_t warnings = findings_count(importer->findings, SEVERITY_WARNING);
     bool has_work = status->files_changed || status->is_new;
     if (!has_work && status->document_changed && !insist)
         findings_add(importer->findings, &CODE_EDIT_OUTDATED, AT(.map = bench->name),
@@ -98,6 +99,9 @@ static bool import_folder(struct importer *importer, bool insist, struct import_
     if (has_work &&
         !(bench->is_world ? import_world(importer, error) : import_map(importer, error)))
         return false;
+    if (importer->options->strict &&
+        findings_count(importer->findings, SEVERITY_WARNING) > warnings)
+        return FAIL(error, "it has warnings, and --strict was given");
     size_t count = importer->rewrites.count;
     struct imported *entries = ARENA_NEW(bench->arena, struct imported, count);
     for (size_t i = 0; i < count; i++)

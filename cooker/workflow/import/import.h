@@ -22,6 +22,7 @@ struct imported {
 struct import_options {
     struct strings names; /* as typed; none means every edit folder */
     bool dry_run;
+    bool strict;         /* a warning refuses its folder */
     size_t most_details; /* as in diff_text */
     unsigned threads;
 };

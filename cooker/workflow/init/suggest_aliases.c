@@ -131,7 +131,7 @@ static struct alias_suggestion suggest_for(struct sketcher *sketcher, const stru
             percent_alike(sketch, sketcher->client_sketches[i], sketch_size(&map->server));
         bool by_name = names_alike(sketcher->arena, map->name, other->name);
         bool likely = percent >= (by_name ? PLAUSIBLE_PERCENT : LIKELY_PERCENT) ||
- (by_name && !memchr(sketch, true, sketch_size(&map->server)));
+                      (by_name && !memchr(sketch, true, sketch_size(&map->server)));
         unsigned score = 2 * percent + by_name;
         if (!likely || score <= best_score)
             continue;

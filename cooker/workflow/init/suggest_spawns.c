@@ -11,7 +11,8 @@ enum {
 
 const char *name_core(struct arena *arena, const char *name)
 {
-    static const char *const common[] = {"metin2", "metin", "map", "regen", "data", "dungeon", "txt"};
+    static const char *const common[] = {"metin2", "metin",   "map", "regen",
+                                         "data",   "dungeon", "txt"};
     struct buffer core = {0};
     for (const char *at = text_lower(arena, name); *at; at += *at != '\0') {
         size_t length = strcspn(at, "_-./ ");

@@ -1,11 +1,13 @@
 #include "workflow/migrate/migrate.h"
 
+#include "base/codes/workflow.h"
 #include "base/new_file.h"
 #include "base/path.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "legacy_importers/sources/open.h"
 #include "rules/outputs.h"
+#include "workflow/diff.h"
 #include "workflow/documents.h"
 #include "workflow/holdings.h"
 
@@ -163,6 +165,88 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(((const struct legacy_file *)a)->path, ((const struct legacy_file *)b)->path);
 }
 
+static void list_world_files(struct migrator *migrator)
+{
+    list_world_file(migrator, AREA_CLIENT, migrator->project->catalog.atlas_path);
+    list_world_file(migrator, AREA_SERVER, migrator->project->catalog.index_path);
+}
+
+/* ---- Legacy files that earlier migrations left ---- */
+
+/* Whether they still cook to what the document holds. */
+static bool still_agrees(struct migrator *again, const char *name, const char *output,
+                         const char *document, struct findings *findings)
+{
+    const char *cooked = path_join(again->arena, again->project->manifest->out.path, output);
+    struct diff diff = {.ignore_ids = true};
+    bool agrees = diff_files(&diff, document, cooked, &(struct error){0}) && diff.count == 0;
+    diff_free(&diff);
+    if (!agrees)
+        findings_add(findings, &CODE_LEGACY_FILES_DIFFER, AT(.map = name),
+                     "its legacy files no longer give what %s holds, so they are not listed for "
+                     "deletion; the document is what is cooked",
+                     path_for_user(again->arena, document));
+    return agrees;
+}
+
+static bool relist(struct migrator *again, const struct strings *names, const char *documents,
+                   struct findings *findings, struct error *error)
+{
+    struct arena *arena = again->arena;
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        const struct catalog_map *map = catalog_find(again->catalog, name);
+        const char *document = map ? map->document : again->catalog->world_document;
+        if (!still_agrees(again, name, map ? map_output(arena, name) : WORLD_OUTPUT,
+                          path_join(arena, documents, document), findings))
+            continue;
+        if (!map)
+            list_world_files(again);
+        else if (!list_map_files(again, catalog_find(&again->project->catalog, name), findings,
+                                 error))
+            return false;
+    }
+    return true;
+}
+
+/* Cooks them aside, as if there were no documents. */
+static bool list_earlier_files(const struct migrator *migrator, const struct build *build,
+                               struct findings *findings, struct error *error)
+{
+    const struct catalog *catalog = migrator->catalog;
+    struct build_request request = {STAGE_MAPS};
+    struct strings names = {0};
+    for (size_t i = 0; i < migrator->out->already.count; i++) {
+        const char *name = migrator->out->already.items[i];
+        const struct catalog_map *map = catalog_find(catalog, name);
+        if (map ? !map->outdated_client && !map->outdated_server
+                : !catalog->atlas_path && !catalog->index_path)
+            continue;
+        *LIST_PUSH(migrator->arena, &names) = name;
+        request.stages |= map ? 0 : STAGE_WORLD;
+    }
+    if (names.count == 0)
+        return true;
+    if (!(request.stages & STAGE_WORLD))
+        request.maps = names;
+    struct manifest manifest = *build->manifest;
+    manifest.documents = (struct manifest_path){0};
+    manifest.out.path = path_join(migrator->arena, manifest.out.path, CACHE_FOLDER "/earlier");
+    struct build aside;
+    struct migrator again = *migrator;
+    again.project = &aside.project;
+    bool ok = disk_remove_tree(manifest.out.path, error);
+    if (ok) {
+        /* What fails to cook has no output, and so does not agree. */
+        build_run(&aside, &(struct build_options){&manifest, request, build->options.threads},
+                       error);
+        ok = relist(&again, &names, build->manifest->documents.path, findings, error);
+        build_close(&aside);
+    }
+    disk_remove_tree(manifest.out.path, NULL);
+    return ok;
+}
+
 /* ---- The documents ---- */
 
 static bool add_document(struct migrator *migrator, const char *output, struct error *error)
@@ -209,9 +293,10 @@ bool migrate(struct build *build, const struct strings *names, bool dry_run, str
     if (migrator.with_world) {
         if (!add_document(&migrator, WORLD_OUTPUT, error))
             return false;
-        list_world_file(&migrator, AREA_CLIENT, catalog->atlas_path);
-        list_world_file(&migrator, AREA_SERVER, catalog->index_path);
+        list_world_files(&migrator);
     }
+    if (!list_earlier_files(&migrator, build, findings, error))
+        return false;
     LIST_SORT(&out->files, compare_paths);
     return dry_run || write_documents(&migrator, error);
 }

@@ -15,7 +15,7 @@ struct legacy_file {
 struct migration {
     struct strings documents;       /* absolute: the new ones */
     struct strings already;         /* the names that were migrated before */
-    LIST(struct legacy_file) files; /* those of the new documents, by path */
+    LIST(struct legacy_file) files; /* by path */
     size_t maps_left;
     bool has_world;
     bool wrong_usage;
