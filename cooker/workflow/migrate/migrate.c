@@ -239,7 +239,7 @@ static bool list_earlier_files(const struct migrator *migrator, const struct bui
     if (ok) {
         /* What fails to cook has no output, and so does not agree. */
         build_run(&aside, &(struct build_options){&manifest, request, build->options.threads},
-                       error);
+                  error);
         ok = relist(&again, &names, build->manifest->documents.path, findings, error);
         build_close(&aside);
     }
