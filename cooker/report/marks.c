@@ -38,11 +38,11 @@ const struct colour_table collision_overlay_palette = {
 
 const struct colour_table collision_solid_palette = {
     COLLISION_BLOCKED + 1,
-    (const struct rgba[]){[COLLISION_OPEN] = {139, 148, 150, 255},
-                          [COLLISION_SAFE] = {134, 176, 148, 255},
-                          [COLLISION_WADE] = {96, 144, 180, 255},
-                          [COLLISION_DEEP] = {40, 72, 106, 255},
-                          [COLLISION_BLOCKED] = {44, 53, 66, 255}},
+    (const struct rgba[]){[COLLISION_OPEN] = {108, 120, 132, 255},
+                          [COLLISION_SAFE] = {108, 152, 128, 255},
+                          [COLLISION_WADE] = {78, 124, 160, 255},
+                          [COLLISION_DEEP] = {34, 60, 90, 255},
+                          [COLLISION_BLOCKED] = {36, 44, 56, 255}},
 };
 
 const struct colour_table difference_palette = {

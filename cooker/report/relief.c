@@ -6,7 +6,7 @@ enum {
     TINT_STEPS = 256,
 };
 
-/* Evenly spaced from the lowest ground to the highest. page/style.css repeats them. */
+/* Evenly spaced from the lowest ground to the highest. page/layers.js has their legend. */
 static const struct rgba stops[] = {
     {38, 84, 96},    {74, 136, 104},  {164, 182, 112},
     {214, 178, 122}, {176, 128, 104}, {246, 240, 236},

@@ -136,7 +136,8 @@ static void draw_ground(struct arena *arena, const struct drawing *drawing, af_c
         struct image relief =
             relief_of(arena, heights, drawing->view->heights, drawing->height_scale);
         paste_image(arena, &sheets[PICTURE_HEIGHT], pos, relief);
-        picture = picture.pixels ? picture : relief;
+        bool flat = drawing->view->heights.min == drawing->view->heights.max;
+        picture = picture.pixels || (flat && attrs) ? picture : relief;
     } else {
         heights = NULL;
     }

@@ -84,26 +84,38 @@ async function expectHeading(page, text) {
 }
 
 /**
- * Waits until a pixel near the middle of the canvas has about this colour, or until none has.
+ * Looks near the middle of the canvas. It takes a screenshot, because a script may not read a
+ * canvas that has pictures from file:// on it.
+ * @param {Page} page
+ * @param {number[]} colour
+ */
+async function showsColour(page, colour) {
+  const png = await page.screenshot({ clip: { x: 344, y: 326, width: 200, height: 200 } });
+  return page.evaluate(
+    async ({ bytes, colour }) => {
+      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+      context?.drawImage(image, 0, 0);
+      const pixels = context?.getImageData(0, 0, image.width, image.height).data ?? [];
+      for (let at = 0; at < pixels.length; at += 4) {
+        if (colour.every((part, i) => Math.abs((pixels[at + i] ?? 0) - part) < 24)) return true;
+      }
+      return false;
+    },
+    { bytes: png.toJSON().data, colour },
+  );
+}
+
+/**
  * @param {Page} page
  * @param {number[]} colour
  * @param {boolean} wanted
  */
 async function expectColour(page, colour, wanted) {
-  await page.waitForFunction(
-    ({ colour, wanted }) => {
-      const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
-      const side = 200;
-      const copy = new OffscreenCanvas(side, side).getContext("2d");
-      copy?.drawImage(canvas, (side - canvas.width) / 2, (side - canvas.height) / 2);
-      const pixels = copy?.getImageData(0, 0, side, side).data ?? [];
-      for (let at = 0; at < pixels.length; at += 4) {
-        if (colour.every((part, i) => Math.abs((pixels[at + i] ?? 0) - part) < 24)) return wanted;
-      }
-      return !wanted;
-    },
-    { colour, wanted },
-  );
+  for (let tries = 0; (await showsColour(page, colour)) !== wanted; tries++) {
+    assert(tries < 60, `colour ${colour} is ${wanted ? "missing" : "there"}`);
+    await page.waitForTimeout(250);
+  }
 }
 
 /**
@@ -154,7 +166,7 @@ async function followFinding({ page }) {
   await page.locator("#findings a").click();
   await expectHeading(page, "iron_vale");
   assert.match(await page.locator("#finding-place").innerText(), /00[01]000\/height\.raw$/);
-  await expectColour(page, [255, 95, 210], true);
+  await expectColour(page, [180, 140, 255], true);
   const canvas = await page.locator("canvas").boundingBox();
   assert(canvas);
   await page.mouse.move(canvas.x + canvas.width / 2 + 2, canvas.y + canvas.height / 2);
@@ -199,7 +211,10 @@ async function markupStaysText({ page }) {
 
 /** @param {Visit} visit */
 async function showFailure({ page }) {
-  await page.locator("section", { hasText: "Failed" }).getByText("old_crypt").first().click();
+  await page
+    .locator("section", { hasText: "Failed" })
+    .getByText("old_crypt", { exact: true })
+    .click();
   await page.getByText("its last good output").waitFor();
   await page.locator(".finding", { hasText: "000000/tile.raw" }).waitFor();
 }

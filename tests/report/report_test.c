@@ -12,10 +12,11 @@ static struct run report(int status)
     return run_expect(COOK("report", "-m", "w/cook.json", "--no-validate", "--json"), status);
 }
 
-/* A data file is one line that calls the page, and then its JSON. */
+/* A data file is a call to the page, with its JSON on a line of its own. */
 static const cJSON *data_in(const char *path)
 {
-    write_text("data.json", strchr(read_text(test_format(REPORT "%s", path)), '\n'));
+    const char *json = strchr(read_text(test_format(REPORT "%s", path)), '\n') + 1;
+    write_bytes("data.json", bytes_of(json, strcspn(json, "\n")));
     return json_parse_file("data.json");
 }
 
@@ -69,9 +70,9 @@ Test(report, an_edit_redraws_one_map_and_equals_a_cold_report)
 
     write_text("w/" SAMPLE_SERVER_MAPS "/" SAMPLE_ARENA "/Town.txt", "100 120\n");
     COOK_OK("report", "-m", "w/cook.json", "--no-validate", "--out", "cold", "-j", "1");
-    COOK_OK("report", "-m", "w/cook.json", "--no-validate", "--trace", "trace.json");
-    cr_assert_not_null(strstr(read_text("trace.json"), "report:" SAMPLE_ARENA));
-    cr_assert_null(strstr(read_text("trace.json"), "report:" SAMPLE_VALE));
+    struct run run = COOK_OK("report", "-m", "w/cook.json", "--no-validate", "-v");
+    cr_assert(run_says(run, "report:" SAMPLE_ARENA " ran"));
+    cr_assert_not(run_says(run, "report:" SAMPLE_VALE " ran"));
 
     struct strings files = list_files("cold/report");
     cr_assert_eq(list_files(REPORT).count, files.count);

@@ -115,6 +115,11 @@ function placementBox({ x, y, width, height }) {
   return { x, y, width: width * CHUNK, height: height * CHUNK };
 }
 
+/** @param {MapEntry} map */
+function aliasesOf(map) {
+  return [...world.maps.values()].filter(({ parent }) => parent === map.name);
+}
+
 /** @param {Placement[]} placements */
 function serverIds(placements) {
   return placements.flatMap(({ serverId }) => (serverId === undefined ? [] : [serverId]));

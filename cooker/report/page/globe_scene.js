@@ -112,7 +112,7 @@ function paintPlotEdge(context, { map, trouble }, box) {
   if (trouble && box.width > 44) {
     paintDot(
       context,
-      { x: box.x + box.width - 11, y: box.y + box.height - 11 },
+      { x: box.x + box.width - 9, y: box.y + box.height - 9 },
       4.5,
       COLOURS[trouble],
     );
@@ -126,7 +126,7 @@ function paintPlotEdge(context, { map, trouble }, box) {
  * @param {Box} box
  * @param {Box[]} taken
  */
-function paintPlotLabel(context, { name, map, ids }, box, taken) {
+function paintPlotLabel(context, { name, map, ids, inAtlas }, box, taken) {
   const inset = box.width > 60 ? 4 : 1;
   const [x, top] = [Math.max(box.x, 0) + inset, Math.max(box.y, 0) + inset];
   const id = ids.join(", ");
@@ -143,12 +143,35 @@ function paintPlotLabel(context, { name, map, ids }, box, taken) {
   if (id) paintLabel(context, id, area, COLOURS.accent);
   if (text)
     paintLabel(context, text, { x: x + idWidth, y: area.y }, map ? COLOURS.text : COLOURS.faint);
-  const alias = map?.parent && `alias of ${map.parent}`;
-  if (alias && labelWidth(context, alias) <= room && box.height > 4 * LABEL_HEIGHT) {
-    paintLabel(context, alias, { x, y: area.y + LABEL_HEIGHT }, COLOURS.alias);
+  const side = id ? !inAtlas && "not in the atlas" : "atlas only";
+  /** @type {[string | false | undefined, string][]} */
+  const remarks = [
+    [map?.parent && `alias of ${map.parent}`, COLOURS.alias],
+    [map && side, COLOURS.faint],
+  ];
+  for (const [remark, colour] of box.height > 6 * LABEL_HEIGHT ? remarks : []) {
+    if (!remark || labelWidth(context, remark) > room) continue;
+    paintLabel(context, remark, { x, y: area.y + area.height }, colour);
     area.height += LABEL_HEIGHT;
   }
   taken.push(area);
+}
+
+/**
+ * @param {Viewport} viewport
+ * @param {{ plot: Plot, box: Box }[]} seen
+ */
+function paintPlotLabels({ context, camera }, seen) {
+  const size = CHUNK * camera.scale < 20 ? 0.75 : 1;
+  /** @type {Box[]} */
+  const taken = [];
+  context.save();
+  context.scale(size, size);
+  for (const { plot, box } of seen) {
+    const [x, y, width, height] = [box.x / size, box.y / size, box.width / size, box.height / size];
+    paintPlotLabel(context, plot, { x, y, width, height }, taken);
+  }
+  context.restore();
 }
 
 /**
@@ -184,9 +207,7 @@ function globeScene({ lit, target, options }) {
         paintPlotGround(viewport, plot, box);
         paintOutline(context, box, COLOURS.accent, { width: 2 });
       }
-      /** @type {Box[]} */
-      const taken = [];
-      for (const { plot, box } of bright) paintPlotLabel(context, plot, box, taken);
+      paintPlotLabels(viewport, bright);
 
       const hovered = viewport.hover && plotsAt(viewport.hover)[0];
       const hoveredBox = hovered && viewport.project(hovered.box);

@@ -8,9 +8,11 @@ const MOVED_CODE = "object-moved";
 const MARKS = {
   object: "#f4f1e8",
   moved: "#ff8a3d",
-  seam: "#ff5fd2",
+  seam: "#b48cff",
   passive: "#ffe27a",
   aggressive: "#ff7a66",
+  npc: "#7fe0ff",
+  boss: "#e0a0ff",
   excluded: "#c8d0da",
   chosen: "#5dffd0",
   town: "#ffffff",
@@ -118,38 +120,64 @@ function traceArrow(context, from, direction, length) {
   }
 }
 
+const SET_COLOURS = new Map([
+  ["npc", MARKS.npc],
+  ["boss", MARKS.boss],
+  ["stone", MARKS.boss],
+]);
+
 /** @param {SpawnMark} mark */
-function spawnColour({ row: [type, , , , , , , , , aggressive], chosen }) {
+function spawnColour({ set, row: [type, , , , , , , , , aggressive], chosen }) {
   if (chosen) return MARKS.chosen;
   if (type === "e") return MARKS.excluded;
-  return aggressive ? MARKS.aggressive : MARKS.passive;
+  return SET_COLOURS.get(set.name) ?? (aggressive ? MARKS.aggressive : MARKS.passive);
 }
 
-/** @type {Layer["draw"]} */
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {SpawnMark} mark
+ * @param {Box} box
+ * @param {number} radius
+ */
+function paintSpawnPoint(context, mark, box, radius) {
+  const [type, , , , , , , direction] = mark.row;
+  if (type === "e") return;
+  const colour = spawnColour(mark);
+  const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  if (direction > 0) {
+    context.beginPath();
+    traceArrow(context, middle, direction, 5 * radius + 3);
+    strokeCased(context, colour, 1.25);
+  }
+  if (radius > 2 || mark.chosen) {
+    paintDot(context, middle, radius + (mark.chosen ? 2 : 0.5), colour);
+  } else {
+    paintFill(context, around(middle, radius + 1), COLOURS.labelBack);
+    paintFill(context, around(middle, radius), colour);
+  }
+}
+
+/**
+ * Real maps have a thousand boxes, so they fade as more of them are in sight.
+ * @type {Layer["draw"]}
+ */
 function paintSpawns(viewport, { spawns }) {
   const { context, camera } = viewport;
-  const anyChosen = spawns.some(({ chosen }) => chosen);
-  const radius = Math.min(Math.max(camera.scale * 200, 1.5), 3.5);
-  for (const mark of spawns) {
-    const [type, , , , , , , direction] = mark.row;
+  const seen = spawns.flatMap((mark) => {
     const box = viewport.project(spawnBox(mark.row));
-    if (!box) continue;
-    const colour = spawnColour(mark);
-    context.globalAlpha = anyChosen && !mark.chosen ? 0.25 : 1;
-    if (box.width > 3 || box.height > 3) {
-      if (type !== "e" && box.width < 400) paintFill(context, box, `${colour}1c`);
-      paintOutline(context, box, `${colour}c0`, { dashed: type === "e" });
-    }
-    if (type === "e") continue;
-    const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    if (direction > 0) {
-      context.beginPath();
-      traceArrow(context, middle, direction, 5 * radius + 4);
-      strokeCased(context, colour, 1.25);
-    }
-    if (radius > 2 || mark.chosen)
-      paintDot(context, middle, mark.chosen ? 4 : radius + 0.5, colour);
-    else paintFill(context, around(middle, radius), colour);
+    return box ? [{ mark, box }] : [];
+  });
+  const others = spawns.some(({ chosen }) => chosen) ? 0.3 : 1;
+  const crowded = Math.min(Math.max(150 / seen.length, 0.28), 0.8);
+  for (const { mark, box } of seen) {
+    if (box.width < 5 && box.height < 5) continue;
+    context.globalAlpha = mark.chosen ? 0.7 : crowded * others;
+    paintOutline(context, box, spawnColour(mark), { dashed: mark.row[0] === "e" });
+  }
+  const radius = Math.min(Math.max(camera.scale * 200, 1.5), 3.5);
+  for (const { mark, box } of seen) {
+    context.globalAlpha = mark.chosen ? 1 : others;
+    paintSpawnPoint(context, mark, box, radius);
   }
   context.globalAlpha = 1;
 }
@@ -167,13 +195,16 @@ function townPoints({ town }) {
 /** @type {Layer["draw"]} */
 function paintTown(viewport, { detail }) {
   const { context } = viewport;
-  for (const point of townPoints(detail).reverse()) {
+  const points = townPoints(detail);
+  for (const [index, point] of [...points.entries()].reverse()) {
     const { x, y } = viewport.toScreen(point);
+    const below = points.slice(0, index).filter((other) => distance(other, point) === 0);
+    const top = y - 20 - 11 * below.length; // flags at one point share a pole
     context.beginPath();
     context.moveTo(x, y);
-    context.lineTo(x, y - 20);
-    context.lineTo(x + 13, y - 15);
-    context.lineTo(x, y - 10);
+    context.lineTo(x, top);
+    context.lineTo(x + 13, top + 5);
+    context.lineTo(x, top + 10);
     strokeCased(context, point.colour, 1.5);
     context.fillStyle = point.colour;
     context.fill();
@@ -217,10 +248,10 @@ const LAYERS = [
     label: "Collision on the server",
     byDefault: true,
     key: [
-      ["#8b9496", "open"],
-      ["#2c3542", "blocked"],
-      ["#6090b4", "water"],
-      ["#86b094", "no PK"],
+      ["#6c7884", "open"],
+      ["#242c38", "blocked"],
+      ["#4e7ca0", "water"],
+      ["#6c9880", "no PK"],
     ],
   }),
   pictureLayer("water", {
@@ -277,6 +308,8 @@ const LAYERS = [
     key: [
       [MARKS.passive, "spawn"],
       [MARKS.aggressive, "aggressive"],
+      [MARKS.npc, "NPC"],
+      [MARKS.boss, "boss or stone"],
       [MARKS.excluded, "excluded"],
     ],
     amount: ({ detail, spawns }) => amountIfAny(detail.sets.length, countText(spawns.length)),

@@ -178,7 +178,6 @@ function renderSection(map) {
 /** @param {MapContent} content */
 function factList({ map, detail }) {
   const mapLink = (/** @type {string} */ name) => link(linkTo("map", name), name);
-  const aliases = [...world.maps.values()].filter(({ parent }) => parent === map.name);
   const places = map.placements.map(({ x, y, serverId }) =>
     link(linkTo("globe", map.name), `${x}, ${y}`, serverId !== undefined && ` · ID ${serverId}`),
   );
@@ -187,7 +186,7 @@ function factList({ map, detail }) {
     ["Base", places.length > 0 ? places : ["not placed"]],
     ["Chunks", [map.width > 0 && `${map.width}×${map.height}`]],
     ["Alias of", [map.parent && mapLink(map.parent)]],
-    ["Aliases", aliases.map(({ name }) => mapLink(name))],
+    ["Aliases", aliasesOf(map).map(({ name }) => mapLink(name))],
     ["Client", [detail.clientFolder ? element("code", {}, detail.clientFolder) : "no folder"]],
     ["Server", [detail.serverFolder ? element("code", {}, detail.serverFolder) : "no folder"]],
   ];

@@ -67,9 +67,7 @@ function mobsView(route) {
     panel: [
       element("a", { className: "back", href: linkTo("mobs") }, "← All mobs"),
       element("h1", {}, mobName(mob)),
-      note(
-        `vnum ${mob} · ${counted(total, "spawn")} in ${counted(maps.length, "map")}, alone or in a group`,
-      ),
+      note(`vnum ${mob} · ${counted(total, "spawn")} in ${counted(maps.length, "map")}`),
       rowList(maps, ([map, spawns]) =>
         mapRow(map, {
           href: linkTo("map", map.name, { mob }),

@@ -80,10 +80,13 @@ function badges(findings) {
 function mapFacts(map) {
   const ids = serverIds(map.placements);
   const own = map.chunks > 0 ? `${map.width}×${map.height}` : "no client ground";
+  const standIn =
+    map.placements.length === 0 && aliasesOf(map).find(({ placements }) => placements.length > 0);
   return [
     map.failed && "failed to cook",
     ids.length > 0 && `ID ${ids.join(", ")}`,
     map.parent ? `alias of ${map.parent}` : map.script && own,
+    standIn && `ground of ${standIn.name}`,
   ]
     .filter(Boolean)
     .join(" · ");
