@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "rules/outputs.h"
+#include "rules/render.h"
 
 void write_report_files(struct step *step, const struct report_files *files)
 {
@@ -37,7 +38,7 @@ static void run_map(struct step *step)
     struct report_map source = {
         .name = step->subject,
         .map = map,
-        .render = read_output(step, arena_printf(&step->arena, "renders/%s.png", step->subject)),
+        .render = read_output(step, render_output(&step->arena, step->subject)),
     };
     struct report_files files = {.arena = &step->arena};
     step_set_result(step, report_add_map(&files, source, step->pool, &step->findings));

@@ -213,5 +213,6 @@ struct bytes report_add_map(struct report_files *files, struct report_map map, s
     struct buffer text = {0};
     json_print(summary, false, &text);
     cJSON_Delete(summary);
+    text.size--; /* its newline */
     return buffer_finish(&text, files->arena);
 }
