@@ -14,6 +14,15 @@ static bool has_other_errors(const struct findings *findings)
     return false;
 }
 
+/* As the baseline spells it, from any of the ways to name a map. */
+static const char *map_name(struct arena *arena, const char *typed)
+{
+    const char *name = canonical_name(arena, typed);
+    if (text_ends_with(name, AF_MAP_EXTENSION))
+        name = arena_substring(arena, name, strlen(name) - strlen(AF_MAP_EXTENSION));
+    return text_printable(arena, name);
+}
+
 /* Turns the old baseline into the one that the arguments ask for. */
 static void update(struct invocation *invocation, struct baseline *baseline,
                    const struct findings *findings)
@@ -29,8 +38,8 @@ static void update(struct invocation *invocation, struct baseline *baseline,
     }
     struct strings maps = {0};
     for (size_t i = 0; i < invocation->arguments.count; i++)
-        *LIST_PUSH(&invocation->arena, &maps) = text_printable(
-            &invocation->arena, canonical_name(&invocation->arena, invocation->arguments.items[i]));
+        *LIST_PUSH(&invocation->arena, &maps) =
+            map_name(&invocation->arena, invocation->arguments.items[i]);
     baseline_replace_maps(baseline, &now, &maps);
     baseline_free(&now);
 }

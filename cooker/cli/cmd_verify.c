@@ -27,8 +27,9 @@ static const struct {
     [TALLY_WELDED_VERTICES] = {"welded_vertices", "vertices welded [seam-welded]"},
     [TALLY_MOVED_OBJECTS] = {"moved_objects",
                              "objects moved to the chunk they stand on [object-moved]"},
-    [TALLY_KEPT_SERVER_CELLS] = {"kept_server_cells",
-                                 "server cells kept that differ from the client's"},
+    [TALLY_KEPT_SERVER_CELLS] =
+        {"kept_server_cells",
+         "server cells kept that differ from the client's [collision-differs]"},
     [TALLY_DROPPED_SERVER_CELLS] = {"dropped_server_cells",
                                     "server cells replaced, as \"collision\": \"derive\" asks"},
     [TALLY_DROPPED_SHADOW_MAPS] = {"dropped_shadow_maps",
@@ -62,7 +63,7 @@ static enum exit_status report_comparison(struct invocation *invocation, const s
     show_tallies(invocation, &tallies, 0, FIRST_REPAIR_TALLY, "compared",
                  "Compared with the sources, value by value:");
     show_tallies(invocation, &tallies, FIRST_REPAIR_TALLY, TALLIES, "repairs",
-                 "Repairs and differences, each as the cook reported it:");
+                 "Reported repairs and differences:");
     say(invocation, "%s", passed ? "The outputs match the sources." : "Verification failed.");
     return passed ? EXIT_DONE : EXIT_DATA_FAILED;
 }

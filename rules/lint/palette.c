@@ -4,10 +4,10 @@
 #include "base/path.h"
 #include "base/text.h"
 
+#define CLIENT_ROOT "ymir work/"
+
 enum {
     TILE_VALUES = UINT8_MAX + 1,
-    /* A texture is known by its name and its folder's, wherever the source keeps that folder. */
-    TEXTURE_PATH_PARTS = 2,
 };
 
 struct tile_census {
@@ -75,6 +75,20 @@ static uint32_t line_of_slot(const struct texture_set *set, uint32_t slot)
     return 0;
 }
 
+/* Sources keep textures at any depth, and with or without the client's own folder. The rest of the
+ * path has to agree, because many folders have a "field/field 01.dds". */
+static bool has_texture(struct step *step, const char *named)
+{
+    const char *wanted = path_fold(&step->arena, named);
+    const char *found = inputs_find(&step->inputs, AREA_CLIENT, wanted, 1);
+    if (!found)
+        return false;
+    found = path_fold(&step->arena, found);
+    const char *root = strstr(wanted, CLIENT_ROOT), *drive = strstr(wanted, ":/");
+    const char *tail = root ? root + strlen(CLIENT_ROOT) : drive ? drive + strlen(":/") : wanted;
+    return path_ends_with(found, tail) || (path_depth(found) && path_ends_with(wanted, found));
+}
+
 static void check_textures(const struct palette_lint *palette)
 {
     struct lint *lint = palette->lint;
@@ -83,9 +97,7 @@ static void check_textures(const struct palette_lint *palette)
     const char *file = lint->document;
     af_texture texture;
     for (uint32_t i = 0; af_map_texture(lint->map, i, &texture) == AF_OK; i++) {
-        const char *path = path_tidy(&step->arena, texture.path);
-        if (inputs_find(&step->inputs, AREA_CLIENT, path,
-                        path_depth(path) ? TEXTURE_PATH_PARTS : 1))
+        if (has_texture(step, texture.path))
             continue;
         if (!file)
             file = legacy_read_texture_set(&lint->legacy, af_map_describe(lint->map)->texture_set,

@@ -1,6 +1,7 @@
 #include "rules/lint/checks.h"
 
 #include "base/codes/lint.h"
+#include "base/text.h"
 #include "legacy_importers/formats/spawns.h"
 #include "rules/lint/footing.h"
 #include "rules/mob_tables.h"
@@ -10,10 +11,19 @@
 /* The town's own point, and then one for each empire. */
 #define TOWN_POINTS (1 + AF_EMPIRES)
 
+/* The spawns of one group with an unknown member. One fix mends them all, so they are one finding.
+ */
+struct broken_group {
+    struct reference_entry entry;
+    enum reference_table table;
+    uint32_t first_spawn, spawn_count;
+};
+
 struct set_origin {
     af_spawn_set set;
     const char *file; /* NULL until it is needed */
     struct spawn_rows rows;
+    LIST(struct broken_group) broken;
 };
 
 struct server_lint {
@@ -63,11 +73,17 @@ static void ask_footing(struct server_lint *server, size_t subject, af_point cen
 
 /* ---- Spawns ---- */
 
-static struct set_origin *origin_of(struct server_lint *server, uint32_t index)
+static struct set_origin *set_of(struct server_lint *server, uint32_t index)
 {
     struct set_origin *origin = server->sets;
     while (index >= origin->set.first_spawn + origin->set.spawn_count)
         origin++;
+    return origin;
+}
+
+static struct set_origin *origin_of(struct server_lint *server, uint32_t index)
+{
+    struct set_origin *origin = set_of(server, index);
     if (!origin->file)
         origin->file = server->lint->document;
     if (origin->file)
@@ -85,12 +101,13 @@ static struct set_origin *origin_of(struct server_lint *server, uint32_t index)
     return origin;
 }
 
-static void report_spawn(struct server_lint *server, uint32_t index,
+static void report_spawn(struct server_lint *server, uint32_t index, struct place place,
                          const struct finding_code *code, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+    PRINTF_LIKE(5, 6);
 
-/* The message goes on from the spawn's name, as in "mob 101". */
-static void report_spawn(struct server_lint *server, uint32_t index,
+/* `place` gives the count, and whether to have a position. The message goes on from the spawn's
+ * name, as in "mob 101". */
+static void report_spawn(struct server_lint *server, uint32_t index, struct place place,
                          const struct finding_code *code, const char *format, ...)
 {
     struct arena scratch = {0};
@@ -103,8 +120,9 @@ static void report_spawn(struct server_lint *server, uint32_t index,
     af_map_spawn(server->lint->map, index, &spawn);
     const struct set_origin *origin = origin_of(server, index);
     uint32_t row = index - origin->set.first_spawn;
-    struct place place = {.file = origin->file};
-    if (spawn.type != AF_SPAWN_ANYWHERE)
+    place.file = origin->file;
+    place.on_map &= spawn.type != AF_SPAWN_ANYWHERE;
+    if (place.on_map)
         place = at_point(place, (af_point){spawn.x, spawn.y});
     if (row < origin->rows.count)
         place.line = origin->rows.items[row].line;
@@ -115,6 +133,31 @@ static void report_spawn(struct server_lint *server, uint32_t index,
     arena_free(&scratch);
 }
 
+static void count_broken_group(struct server_lint *server, uint32_t index,
+                               enum reference_table table, struct reference_entry entry)
+{
+    struct set_origin *set = set_of(server, index);
+    for (size_t i = 0; i < set->broken.count; i++) {
+        struct broken_group *group = &set->broken.items[i];
+        if (group->table == table && group->entry.key == entry.key) {
+            group->spawn_count++;
+            return;
+        }
+    }
+    *LIST_PUSH(&server->lint->step->arena, &set->broken) =
+        (struct broken_group){entry, table, index, 1};
+}
+
+static void report_broken_group(struct server_lint *server, const struct broken_group *group)
+{
+    enum reference_table from = group->entry.missing_from;
+    report_spawn(
+        server, group->first_spawn, (struct place){.count = group->spawn_count}, tables[from].code,
+        "(%u spawn%s here) calls for %s %u, which is not in %s; correct the group or add it there",
+        group->spawn_count, plural(group->spawn_count), tables[from].noun, group->entry.missing,
+        tables[from].file);
+}
+
 static void check_vnum(struct server_lint *server, uint32_t index, const af_spawn *spawn)
 {
     const struct reference *reference = &server->lint->reference;
@@ -123,14 +166,11 @@ static void check_vnum(struct server_lint *server, uint32_t index, const af_spaw
     if (!reference->present[table])
         return;
     if (!reference_find(reference, table, spawn->vnum, &entry))
-        report_spawn(server, index, tables[table].code,
+        report_spawn(server, index, AT(.on_map = true), tables[table].code,
                      "is not in %s, so it never appears; correct the vnum or add it there",
                      tables[table].file);
     else if (entry.broken && entry.missing_from < COUNT_OF(tables))
-        report_spawn(server, index, tables[entry.missing_from].code,
-                     "calls for %s %u, which is not in %s; correct the group or add it there",
-                     tables[entry.missing_from].noun, entry.missing,
-                     tables[entry.missing_from].file);
+        count_broken_group(server, index, table, entry);
 }
 
 static void check_spawn(struct server_lint *server, uint32_t index, const af_spawn *spawn)
@@ -142,10 +182,10 @@ static void check_spawn(struct server_lint *server, uint32_t index, const af_spa
         return;
     af_point centre = {spawn->x, spawn->y}, half = {spawn->half_width, spawn->half_height};
     if (table_of(spawn) != REFERENCE_MOBS && half.x == 0 && half.y == 0)
-        report_spawn(server, index, &CODE_SPAWN_GROUP_ON_POINT,
+        report_spawn(server, index, AT(.on_map = true), &CODE_SPAWN_GROUP_ON_POINT,
                      "has half sizes of 0, so the server takes it for a mob; make them 1 or more");
     if (is_outside(server, centre))
-        report_spawn(server, index, &CODE_SPAWN_OUTSIDE_MAP,
+        report_spawn(server, index, AT(.on_map = true), &CODE_SPAWN_OUTSIDE_MAP,
                      "spawns at %d %d, outside the map's %lld by %lld metres; move it inside",
                      centre.x, centre.y, (long long)server->width, (long long)server->height);
     else
@@ -156,7 +196,7 @@ static void report_blocked_spawn(struct server_lint *server, const struct footin
 {
     struct footing_area area = query->area;
     bool is_point = area.west == area.east && area.north == area.south;
-    report_spawn(server, (uint32_t)query->subject, &CODE_SPAWN_BLOCKED,
+    report_spawn(server, (uint32_t)query->subject, AT(.on_map = true), &CODE_SPAWN_BLOCKED,
                  "spawns %s %lld %lld, %s; move it to open ground", is_point ? "at" : "around",
                  (long long)(area.west + area.east) / 2, (long long)(area.north + area.south) / 2,
                  is_point ? "which is blocked" : "where its whole area is blocked");
@@ -247,6 +287,9 @@ void lint_server_side(struct lint *lint)
     af_spawn spawn;
     for (uint32_t i = 0; af_map_spawn(lint->map, i, &spawn) == AF_OK; i++)
         check_spawn(&server, i, &spawn);
+    for (uint32_t i = 0; i < set_count; i++)
+        for (size_t j = 0; j < server.sets[i].broken.count; j++)
+            report_broken_group(&server, &server.sets[i].broken.items[j]);
     check_town(&server);
     check_footing(&server);
 }

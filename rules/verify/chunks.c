@@ -3,6 +3,7 @@
 #include "rules/verify/compare.h"
 
 #include "base/memory.h"
+#include "base/system.h"
 #include "legacy_importers/formats/rasters.h"
 #include "legacy_importers/formats/settings.h"
 #include "rules/outputs.h"
@@ -214,6 +215,8 @@ static void compare_area(struct chunk_comparison *chunk)
 static void compare_chunk(void *context, size_t index)
 {
     struct seams *seams = context;
+    if (system_interrupted())
+        return;
     struct chunk_comparison *chunk = must_malloc(sizeof *chunk);
     chunk->comparison = seams->comparison;
     chunk->seams = seams;

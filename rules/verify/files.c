@@ -129,10 +129,11 @@ static bool decode_legacy_entry(int data, uint64_t data_size, const struct pack_
     struct arena scratch = {0};
     uint8_t *stored = arena_alloc(&scratch, (size_t)entry->size + 1, 1);
     struct bytes file;
-    bool ok = disk_read_at(data, entry->position, stored, entry->size)
-                  ? pack_entry_decode(entry, bytes_of(stored, entry->size), (struct pack_keys){0},
-                                      &scratch, &file, error)
-                  : FAIL(error, "it cannot be read");
+    bool ok = (disk_read_at(data, entry->position, stored, entry->size) ||
+               FAIL(error, "it cannot be read")) &&
+              (af_crc32(0, stored, entry->size) == entry->crc || FAIL(error, "its CRC is wrong")) &&
+              pack_entry_decode(entry, bytes_of(stored, entry->size), (struct pack_keys){0},
+                                &scratch, &file, error);
     arena_free(&scratch);
     return ok;
 }
@@ -167,6 +168,16 @@ static const char *with_extension(struct arena *arena, const char *path, const c
     return arena_printf(arena, "%.*s%s", stem, path, extension);
 }
 
+static bool holds_cooked_files(const af_pack *pack)
+{
+    af_pack_entry entry;
+    for (uint32_t i = 0; af_pack_entry_at(pack, i, &entry) == AF_OK; i++)
+        if (text_ends_with(entry.name, AF_MAP_EXTENSION) ||
+            text_ends_with(entry.name, AF_WORLD_EXTENSION))
+            return true;
+    return false;
+}
+
 static const char *check_pack(const struct file_check *check)
 {
     const char *index = check->label, *data = check->label;
@@ -180,9 +191,13 @@ static const char *check_pack(const struct file_check *check)
 
     af_pack *pack;
     af_result result = af_pack_open(index, data, &pack);
-    const char *contents = result == AF_OK            ? check_stored_pack(check, pack)
-                           : result == AF_UNSUPPORTED ? check_legacy_pack(check, index, data)
-                                                      : damaged(check, af_result_text(result));
+    const char *contents;
+    if (result == AF_OK && holds_cooked_files(pack))
+        contents = check_stored_pack(check, pack);
+    else if (result == AF_OK || result == AF_UNSUPPORTED)
+        contents = check_legacy_pack(check, index, data);
+    else
+        contents = damaged(check, af_result_text(result));
     af_pack_close(pack);
     return contents;
 }

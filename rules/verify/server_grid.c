@@ -2,6 +2,7 @@
 #include "rules/verify/compare.h"
 
 #include "base/memory.h"
+#include "base/system.h"
 #include "legacy_importers/formats/server_attr.h"
 #include "rules/outputs.h"
 
@@ -22,6 +23,7 @@ struct grid_comparison {
     af_size output_size;
     af_size extent; /* the sectrees that either side has */
     bool has_ground;
+    atomic_bool garbled;
     bool derived; /* the output has to hold what the client's attr gives, and not the source */
 };
 
@@ -119,6 +121,8 @@ static bool compare_sectree(struct row_comparison *row, uint32_t x, uint32_t y)
     const af_sectree *source = NULL;
     if (is_within(x, y, (af_size){grid->source.width, grid->source.height})) {
         source = source_sectree(row, x, y);
+        if (!source)
+            row->grid->garbled = true;
         if (!source && !grid->derived)
             return source_is_usable(grid->comparison, &grid->file, false);
     }
@@ -167,7 +171,7 @@ static void compare_row(void *context, size_t y)
     for (size_t i = 0; i < REMEMBERED_STREAMS; i++)
         row->streams[i].last_used = 0;
     for (uint32_t x = 0; x * AF_CHUNK_SECTREES < row->grid->extent.width; x++)
-        if (!compare_block(row, (af_chunk_pos){x, (uint32_t)y}))
+        if (system_interrupted() || !compare_block(row, (af_chunk_pos){x, (uint32_t)y}))
             break;
     free(row);
 }
@@ -222,4 +226,7 @@ void compare_server_grid(struct comparison *comparison)
     if (open_source(&grid) && compare_size(&grid))
         pool_for(step->pool, (grid.extent.height + AF_CHUNK_SECTREES - 1) / AF_CHUNK_SECTREES,
                  compare_row, &grid);
+    /* A cook cannot count what a garbled source held, and has reported the file instead. */
+    if (grid.garbled)
+        comparison->tallies[TALLY_DROPPED_SERVER_CELLS] = 0;
 }

@@ -84,6 +84,16 @@ Test(lint, names_the_line_of_each_wrong_spawn_and_passes_those_beside_them)
     cr_expect_eq(json_number_at(expect_finding(run, "spawn-blocked", REGEN, 9), "x"), 25000);
 }
 
+Test(lint, gives_one_finding_for_all_the_spawns_of_a_group_with_an_unknown_member)
+{
+    write_text(FIELD_REGEN, GOOD_SPAWN "g 10 10 5 5 0 0 1m 100 1 2\ng 30 30 5 5 0 0 1m 100 1 2\n");
+    struct run run = lint();
+    const cJSON *finding = expect_finding(run, "mob-unknown", REGEN, 2);
+    cr_expect(message_has(finding, "mob 555"));
+    cr_expect_eq(json_number_at(finding, "count"), 2);
+    cr_expect_eq(count_warnings(run), 1);
+}
+
 Test(lint, goes_by_the_grid_of_the_server_and_not_of_the_client)
 {
     write_server_attr(FIELD_SERVER, 20, 20, AF_ATTR_OBJECT);
@@ -119,16 +129,19 @@ Test(lint, counts_tiles_that_have_no_slot_but_not_unpainted_ones)
     cr_expect_eq(json_number_at(finding, "count"), 2);
 }
 
-Test(lint, notices_a_texture_or_property_that_goes_missing_after_a_cook)
+Test(lint, notices_a_texture_or_property_that_is_missing_despite_a_namesake)
 {
     lint();
-    remove_tree("client/ymir work/terrainmaps/Grass.dds");
-    write_text("client/ymir work/trees/grass.dds", "another");
+    write_text("client/ymir work/old/terrainmaps/a/grass.dds", "another");
+    replace_text(FIELD_TEXTURE_SET, "grass", "b\\a\\grass");
     replace_text("client/property/oak.prt", "1001", "1002");
     struct run run = lint();
     expect_finding(run, "texture-missing", "textureset/field.txt", 3);
     expect_finding(run, "property-missing", "field/000000/areadata.txt", 2);
     expect_finding(run, "property-missing", "field/000000/areaambiencedata.txt", 2);
+
+    write_text("client/textures/terrainmaps/B/a/grass.dds", "this one");
+    cr_expect_eq(count_findings(lint(), "texture-missing"), 0);
 }
 
 Test(lint, names_the_file_that_an_object_outside_the_map_is_filed_in)

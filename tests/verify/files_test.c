@@ -61,3 +61,12 @@ Test(verify_files, says_when_the_parent_of_an_alias_is_not_there)
     write_bytes(FIELD_OUTPUT, read_bytes(COPY_OUTPUT));
     run_expect(COOK("verify", COPY_OUTPUT), 1);
 }
+
+Test(verify_files, decodes_the_legacy_packs_that_export_writes)
+{
+    const char *data = "legacy/client/pack/cook_field.epk";
+    COOK_OK("export", "--from", "out/maps", "--to", "legacy", "--pack");
+    COOK_OK("verify", "legacy/client/pack");
+    set_byte(data, 40, read_bytes(data).data[40] ^ 1);
+    run_expect(COOK("verify", data), 1);
+}

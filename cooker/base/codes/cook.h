@@ -65,7 +65,7 @@ FINDING_CODE(SIZE_DISAGREES, "size-disagrees", WARNING,
              "Correct MapSize, and make server_attr again with \"collision\": \"derive\".")
 FINDING_CODE(
     COLLISION_DIFFERS, "collision-differs", WARNING,
-    "server cells differ from the client's collision, and were kept",
+    "server cells differ from the client's collision",
     "Look at them in the report. \"collision\": \"derive\" makes the server follow the client.")
 FINDING_CODE(COLLISION_DERIVED, "collision-derived", INFO,
              "server cells were replaced by the client's collision",
