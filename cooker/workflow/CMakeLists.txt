@@ -1,1 +1,1 @@
-cook_module(workflow cook_rules)
+cook_module(workflow cook_rules PkgConfig::nettle)

@@ -1,0 +1,64 @@
+/* The stock target: the export's packs and server tree. */
+#include "workflow/publish/job.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "legacy_importers/sources/pack_writer.h"
+#include "rules/outputs.h"
+#include "workflow/export.h"
+#include "workflow/publish/read_back.h"
+
+static const char *pack_of(void *context, const char *map)
+{
+    return table_get(context, map);
+}
+
+static bool is_root_index(const struct release_item *item)
+{
+    return text_equal_nocase(item->file, RELEASE_PACKS "/" STOCK_ROOT_PACK PACK_INDEX_SUFFIX);
+}
+
+/* The root pack is two files to the release, and as many as it has entries to the export. Of those
+ * the export writes one, the atlas, and it writes the Index, which is not a content. */
+static bool check_read_back(struct publish_job *job, const struct export_result *exported)
+{
+    const struct release_items *contents = &job->release->contents;
+    uint64_t found = contents->count + 1;
+    for (size_t i = 0; i < contents->count; i++) {
+        if (!is_root_index(&contents->items[i]))
+            continue;
+        struct pack_file root;
+        if (!pack_file_open(&root, path_join(job->arena, job->staging, contents->items[i].file),
+                            job->options->keys, job->error))
+            return false;
+        pack_file_close(&root);
+        found--;
+    }
+    return found == exported->files ||
+           FAIL(job->error, "it has %s files, not %s", text_count(job->arena, found),
+                text_count(job->arena, exported->files));
+}
+
+bool publish_stock(struct publish_job *job)
+{
+    struct export_options options = {
+        .to = job->staging,
+        .maps = job->release->maps, /* and no stray file of the output folder */
+        .without_manifest = true,
+        .pack = true,
+        .pack_of = pack_of,
+        .pack_context = &job->pack_by_map,
+        .merge = job->options->merge,
+        .keys = job->options->keys,
+        .pool = job->build->pool,
+    };
+    *LIST_PUSH(job->arena, &options.from) =
+        path_join(job->arena, job->build->manifest->out.path, MAPS_FOLDER);
+    struct export_result exported;
+    if (!export_legacy(&options, job->arena, &job->findings, &exported, job->error))
+        return false;
+    return (read_back_contents(job->staging, TARGET_STOCK, job->arena, &job->release->contents,
+                               job->error) &&
+            check_read_back(job, &exported)) ||
+           publish_fail_read_back(job, job->error->message);
+}
