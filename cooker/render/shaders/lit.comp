@@ -115,7 +115,8 @@ vec3 albedo(vec2 point, float footprint)
 
 vec3 ground_colour(vec2 point, float height, vec3 direction, float pixel_size, float sun)
 {
-    vec3 normal = normalize(vec3(-relief(point, height, max(CELL_UNITS, 0.7 * pixel_size)).xy, 1.0));
+    vec2 slope = relief(point, height, max(CELL_UNITS, 0.7 * pixel_size)).xy;
+    vec3 normal = normalize(vec3(-slope, 1.0));
     float hollow = relief(point, height, max(8.0 * CELL_UNITS, 3.0 * pixel_size)).z;
     float open_sky = clamp(1.0 - 1.2 * hollow, 0.45, 1.15) * (0.65 + 0.35 * normal.z);
     // Between the short and the long axis of the pixel as it falls on the ground.
@@ -135,7 +136,8 @@ float to_cut_face(vec3 direction, out vec3 colour)
     float thickness = 0.012 * (map_extent().x + map_extent().y);
     float buried = ground_height(point.xy) - point.z;
     vec2 normal = -sign(direction.xy) * (entries.x > entries.y ? vec2(1, 0) : vec2(0, 1));
-    float strata = 0.8 + 0.4 * value_noise(vec2(point.x + point.y, 14.0 * point.z) / (2.0 * thickness));
+    vec2 on_face = vec2(point.x + point.y, 14.0 * point.z) / (2.0 * thickness);
+    float strata = 0.8 + 0.4 * value_noise(on_face);
     colour = EARTH * strata * (SUNLIGHT * max(dot(normal, TO_SUN.xy), 0.0) + 0.8 * SKYLIGHT);
     bool hit = entry > 0.0 && has_ground(point.xy) && buried > 0.0 &&
                point.z > terrain.lowest - thickness;
