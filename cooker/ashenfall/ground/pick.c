@@ -37,7 +37,7 @@ static double coordinate(const search *ray, int axis, double distance)
     return ray->origin[axis] + ray->step[axis] * distance;
 }
 
-static bool clip(const search *ray, int axis, double low, double high, span *range)
+static inline bool clip(const search *ray, int axis, double low, double high, span *range)
 {
     if (ray->inverse[axis] == 0)
         return ray->origin[axis] >= low && ray->origin[axis] <= high;
@@ -82,6 +82,18 @@ static bool cross_cell(search *ray, const uint32_t cell[2], span range)
            cross_facet(ray, cell, after > 0, (span){diagonal, range.leave});
 }
 
+/* Most cells of a walk are passed over, which this sees at a fraction of cross_cell's cost. */
+static bool clears_cell(const search *ray, const uint32_t cell[2], span range)
+{
+    size_t stride = ray->ground->planes[AF_LAYER_HEIGHT].width;
+    const uint16_t *corner = ray->ground->arrays.heights + cell[Y] * stride + cell[X];
+    uint32_t highest =
+        max_u32(max_u32(corner[0], corner[1]), max_u32(corner[stride], corner[stride + 1]));
+    double scale = ray->ground->arrays.height_scale;
+    double lowest = coordinate(ray, Z, ray->step[Z] < 0 ? range.leave : range.enter);
+    return scale >= 0 && lowest > highest * scale + NODE_SLACK;
+}
+
 static double exit_distance(const search *ray, int axis, uint32_t cell)
 {
     if (ray->inverse[axis] == 0)
@@ -91,8 +103,9 @@ static double exit_distance(const search *ray, int axis, uint32_t cell)
 
 static void walk_patch(search *ray, const uint32_t patch[2], span range)
 {
-    uint32_t cell[2];
+    uint32_t cell[2], strides[2];
     for (int axis = X; axis <= Y; axis++) {
+        strides[axis] = ray->step[axis] > 0 ? 1 : UINT32_MAX;
         uint32_t first = patch[axis] * AF_PATCH_CELLS;
         double offset = coordinate(ray, axis, range.enter) - first;
         cell[axis] = first + (offset >= AF_PATCH_CELLS ? AF_PATCH_CELLS - 1
@@ -101,13 +114,17 @@ static void walk_patch(search *ray, const uint32_t patch[2], span range)
     }
     while (cell[X] / AF_PATCH_CELLS == patch[X] && cell[Y] / AF_PATCH_CELLS == patch[Y]) {
         double exits[2] = {exit_distance(ray, X, cell[X]), exit_distance(ray, Y, cell[Y])};
-        int axis = exits[Y] < exits[X] ? Y : X;
-        double leave = exits[axis] < range.leave ? exits[axis] : range.leave;
+        bool across = exits[X] <= exits[Y];
+        double leave = across ? exits[X] : exits[Y];
+        leave = leave < range.leave ? leave : range.leave;
         leave = leave > range.enter ? leave : range.enter;
-        if (cross_cell(ray, cell, (span){range.enter, leave}) || leave >= range.leave)
+        span inside = {range.enter, leave};
+        if ((!clears_cell(ray, cell, inside) && cross_cell(ray, cell, inside)) ||
+            leave >= range.leave)
             return;
         range.enter = leave;
-        cell[axis] += ray->step[axis] > 0 ? 1 : UINT32_MAX;
+        cell[X] += across ? strides[X] : 0;
+        cell[Y] += across ? 0 : strides[Y];
     }
 }
 
