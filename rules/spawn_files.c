@@ -119,10 +119,11 @@ struct spawn_files spawn_files_of(const struct catalog_map *map, struct inputs *
     struct search search = {arena, findings};
     if (map->server.folder)
         add_own_files(&search, inputs, map->server.folder);
-    if (map->options->spawn_sets.count) {
-        struct strings paths = inputs_list(inputs, AREA_SERVER, "", "", arena);
-        for (size_t i = 0; i < map->options->spawn_sets.count; i++)
-            add_attached(&search, &paths, &map->options->spawn_sets.items[i]);
+    for (size_t i = 0; i < map->options->spawn_sets.count; i++) {
+        const struct manifest_spawn_set *set = &map->options->spawn_sets.items[i];
+        const char *at_any_depth = path_join(arena, "**", set->pattern);
+        struct strings paths = inputs_list(inputs, AREA_SERVER, "", at_any_depth, arena);
+        add_attached(&search, &paths, set);
     }
     return search.files;
 }

@@ -68,8 +68,10 @@ static struct hash list_answer(struct files *files, const struct dependency *que
 {
     struct tree_range below = tree_below(&files->trees[question->area], question->path);
     struct hash answer = nothing;
+    bool is_glob = question->ending[0] == '*';
     for (const struct tree_file *file = below.items; below.count--; file++) {
-        if (*question->ending && !text_ends_with(file->key, question->ending))
+        if (is_glob ? !text_matches_glob(file->key, question->ending)
+                    : !text_ends_with(file->key, question->ending))
             continue;
         answer = hash_add_string(answer, file->path);
         if (paths)

@@ -41,7 +41,8 @@ enum read_status inputs_hash(struct inputs *inputs, enum area area, const char *
 bool inputs_known(struct inputs *inputs, enum area area, const char *path, struct file *out);
 
 /* The paths, as spelled, of the files at any depth below `folder` whose names end with `ending`
- * (lower case; "" for all), in the tree's order. Only for the areas that are trees. */
+ * (lower case; "" for all), in the tree's order. An ending that starts with `*` is a glob for the
+ * whole path. Only for the areas that are trees. */
 struct strings inputs_list(struct inputs *inputs, enum area area, const char *folder,
                            const char *ending, struct arena *arena);
 /* As tree_find: the path of a file that may be at any depth, or NULL. */
