@@ -140,6 +140,13 @@ async function globeToMapAndLayer(visit) {
   assert.deepEqual(loadedDetails(visit), []);
 
   await page.mouse.move(200, 420);
+  const start = await page.locator("#position").innerText();
+  await page.mouse.down();
+  await page.mouse.move(260, 420);
+  await page.mouse.up();
+  await page.mouse.move(200, 420);
+  const panned = await page.locator("#position").innerText();
+  assert(parseInt(panned) < parseInt(start), "dragging east brings the west into view");
   await page.locator("#tooltip", { hasText: "server ID 1" }).waitFor();
   await page.mouse.click(200, 420);
   await expectHeading(page, "iron_vale");

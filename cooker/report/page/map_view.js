@@ -94,10 +94,10 @@ function spawnList(marks, route) {
       const spawn = route.options.get("spawn") === spawnKind(row) ? undefined : spawnKind(row);
       const item = linkRow(
         linkWith(route, { spawn, mob: undefined }),
-        span("words", spawnText(type, vnum, count)),
+        span("words brief", spawnText(type, vnum, count)),
         span("aside", type === "s" ? "anywhere" : counted(places, "place")),
       );
-      item.title = `${type} ${vnum}`;
+      item.title = `${type} ${vnum}: ${spawnText(type, vnum, count)}`;
       item.classList.toggle("chosen", chosen);
       return item;
     },
