@@ -1,15 +1,10 @@
 #include "rules/render.h"
 
 #include "base/codes/render.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "rules/outputs.h"
 #include "rules/render_session.h"
-
-enum {
-    /* A texture's folder and name: the name alone is too common to go by. */
-    TEXTURE_PATH_COMPONENTS = 2,
-};
+#include "rules/texture_file.h"
 
 static const struct {
     const struct finding_code *code;
@@ -35,9 +30,7 @@ const char *render_output(struct arena *arena, const char *name)
 
 bool render_find_texture(void *inputs, const char *path, struct arena *arena, struct bytes *out)
 {
-    const char *tidy = path_tidy(arena, path);
-    const char *found =
-        inputs_find(inputs, AREA_CLIENT, tidy, path_depth(tidy) > 0 ? TEXTURE_PATH_COMPONENTS : 1);
+    const char *found = find_texture_file(inputs, path, arena);
     struct file file;
     if (!found || inputs_read(inputs, AREA_CLIENT, found, arena, &file, NULL) != READ_OK)
         return false;
