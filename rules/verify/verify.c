@@ -194,6 +194,9 @@ void plan_verify(struct build *build)
     for (size_t i = 0; i < build->catalog->count; i++)
         plan_map(build, &rules->map, build->catalog->items[i]);
 
+    /* A cook of maps alone leaves the world and the pack as they were. */
+    if (!options_of(build) && !(build->options.request.stages & STAGE_WORLD))
+        return;
     struct graph *graph = &build->graph;
     legacy_files_depend_on_all(
         add_step(build, &rules->world, NULL, graph_step(graph, "world", NULL)), build->catalog);

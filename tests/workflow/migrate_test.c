@@ -95,6 +95,7 @@ Test(migrate, verifies_even_when_validation_is_turned_off)
 {
     write_small_project();
     replace_text("cook.json", "\"fuzz\": false", "\"fuzz\": false, \"verify\": false");
+    write_text(SAMPLE_SERVER_MAPS "/" SAMPLE_ARENA "/regen.txt", "another map is broken\n");
     COOK_OK("migrate", SAMPLE_CRYPT, "--no-validate", "--trace", "trace.json");
     cr_assert(strstr(read_text("trace.json"), "verify:" SAMPLE_CRYPT));
 }

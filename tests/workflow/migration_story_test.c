@@ -1,7 +1,7 @@
 /* docs/migration.md, from the first command to the last. */
 #include "team.h"
 
-#define OLD_HEIGHTS SAMPLE_VALE_CLIENT "/000000/height.raw"
+#define OLD_HEIGHTS (SAMPLE_VALE_CLIENT "/000000/height.raw")
 #define VALE DOCUMENT(SAMPLE_VALE)
 
 enum {
@@ -87,13 +87,56 @@ static void add_a_spawn_and_a_wall(void)
     GIT("commit", "-qam", "Add a wolf and a wall");
 }
 
+static void unpack_client(const char *eix, const char *folder)
+{
+    const char *epk = test_format("%.*s.epk", (int)(strlen(eix) - strlen(".eix")), eix);
+    af_pack *pack;
+    cr_assert_eq(af_pack_open(scratch(eix), scratch(epk), &pack), AF_OK, "%s", eix);
+    af_pack_entry entry;
+    for (uint32_t i = 0; af_pack_entry_at(pack, i, &entry) == AF_OK; i++) {
+        af_bytes bytes;
+        cr_assert_eq(af_pack_read(pack, entry.name, &bytes), AF_OK);
+        write_bytes(test_format("%s/client/%s", folder, entry.name),
+                    bytes_of(bytes.data, bytes.size));
+    }
+    af_pack_close(pack);
+}
+
+static void install(const char *eix, const char *bundle, const char *folder)
+{
+    const char *server = test_format("%s/server", folder);
+    unpack_client(eix, folder);
+    RUN_OK("mkdir", "-p", server);
+    RUN_OK("tar", "-xf", bundle, "-C", server);
+}
+
+static void release_a_patch(void)
+{
+    GIT("rm", "-q", (DOCUMENT(SAMPLE_ARENA)));
+    GIT("commit", "-qm", "Close the arena");
+    COOK_OK("publish", "--to", ".runs/2", "--since", ".runs/1");
+    install(".runs/1/client/pack/maps.eix", ".runs/1/server.tar", ".runs/patched");
+    cr_assert_not(wall_blocks_on_the_server(".runs/patched/server/" VALE));
+    const char *patch = json_text_at(json_parse_file(".runs/2/release.json"), "patch.pack");
+    install(test_format(".runs/2/%s", patch), ".runs/2/patch/server.tar", ".runs/patched");
+    RUN_OK("env", "-C", ".runs/patched", "xargs", "-a", "../2/patch/removed.txt", "rm");
+    cr_assert(wall_blocks_on_the_server(".runs/patched/server/" VALE));
+
+    install(".runs/2/client/pack/maps.eix", ".runs/2/server.tar", ".runs/fresh");
+    assert_same_files(".runs/fresh", ".runs/patched");
+    unpack_client(test_format(".runs/2/%s", patch), ".runs/patch");
+    cr_assert_eq(list_files(".runs/patch").count, 1);
+}
+
 Test(migration, the_sample_goes_from_legacy_files_to_a_patch_release)
 {
     migrate_the_sample();
     try_to_commit_old_heights();
     switch_to_the_pre_commit_tool();
     try_to_commit_old_heights();
+    COOK_OK("publish", "--to", ".runs/1");
     add_a_spawn_and_a_wall();
+    release_a_patch();
 }
 
 Test(migration, the_corpus_cooks_to_the_same_bytes_without_its_sources)

@@ -13,7 +13,7 @@ FINDING_CODE(COMMENT_LEFT_BEHIND, "comment-left-behind", INFO,
              "comments in spawn files are not kept in documents",
              "Copy any that you still need before you delete the file.")
 FINDING_CODE(DISABLED_SPAWN_LEFT_BEHIND, "disabled-spawn-left-behind", INFO,
-             "spawn rows that are commented out are not kept in documents",
+             "disabled spawn rows are not kept in documents",
              "To keep one, move it to a spawn file of its own, such as disabled.txt, without //.")
 FINDING_CODE(LEGACY_FILES_DIFFER, "legacy-files-differ", WARNING,
              "legacy files differ from the documents that replaced them",
