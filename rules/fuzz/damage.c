@@ -7,6 +7,7 @@ enum {
     /* Of those cases, in a file that is quick to decode, one in this many builds the ground. */
     GROUND_ODDS = 32,
     MOST_GROUND_BYTES = 128 * 1024,
+    HEADER_BYTES = 80, /* a little more than any header */
     MOST_ADDED_BYTES = 300,
     MOST_BURST_BYTES = 4, /* CRC-32 is sure to notice damage within 32 bits */
     BITS_A_BYTE = 8,
@@ -128,7 +129,9 @@ static void splice(struct specimen *specimen, size_t offset, size_t removed, siz
 static bool cut_end(struct specimen *specimen)
 {
     size_t length = pick_offset(specimen);
-    if (!specimen->reach.whole_file)
+    if (specimen_draw(specimen, 4) == 0)
+        length %= HEADER_BYTES;
+    else if (!specimen->reach.whole_file)
         length %= AFFORDABLE_BYTES;
     else if (specimen_draw(specimen, 4) == 0)
         length = specimen->size - 1;

@@ -129,6 +129,21 @@ static bool swap_tags(struct specimen *specimen)
     return repair_header(specimen);
 }
 
+/* A table of records is then said to hold blobs, or the other way round. */
+static bool flip_blob_flag(struct specimen *specimen)
+{
+    struct section section = any_section(specimen);
+    if (!specimen->reach.whole_file)
+        return false;
+    specimen_put_word(specimen, section.entry + offsetof(disk_section, flags),
+                      section.disk.flags ^ AF_SECTION_BLOBS);
+    specimen_put_word(specimen, section.entry + offsetof(disk_section, table_size),
+                      (uint32_t)section.disk.size);
+    if (section.disk.size >= 2 * WORD)
+        specimen_spoil_word(specimen, (size_t)section.disk.offset + WORD, specimen->size);
+    return repair_section(specimen, section);
+}
+
 /* What is lost becomes padding. */
 static bool shorten_section(struct specimen *specimen)
 {
@@ -286,6 +301,21 @@ static bool spoil_blob_header(struct specimen *specimen)
     return repair_blob(specimen, blob);
 }
 
+/* A picture may have any size, so as one a blob gets to its filter with room that it was not made
+ * for. */
+static bool resize_blob(struct specimen *specimen)
+{
+    struct blob blob;
+    if (!pick_blob(specimen, &blob))
+        return false;
+    size_t field = blob.start + offsetof(disk_blob, size);
+    uint32_t size = word_at(specimen, field);
+    size = specimen_draw(specimen, 4) ? size >> specimen_draw(specimen, 12) : size + 1;
+    specimen_put_word(specimen, field, size - (size > 0 && specimen_draw(specimen, 2)));
+    specimen_set_byte(specimen, blob.start + offsetof(disk_blob, layer), AF_LAYER_MINIMAP);
+    return repair_blob(specimen, blob);
+}
+
 static bool spoil_stream(struct specimen *specimen)
 {
     struct blob blob;
@@ -316,19 +346,20 @@ static bool cut_stream(struct specimen *specimen)
     return repair_section(specimen, blob.section) && repair_blob(specimen, blob);
 }
 
-/* Decoding a blob costs as much as dozens of other cases, which the weights allow for. */
 const struct damage container_damage[] = {
     {"a field of the header", false, 3, spoil_header},
     {"a section's offset, size or flags", false, 12, spoil_section_row},
     {"overlapping sections", false, 4, overlap_sections},
     {"exchanged or lost sections", false, 4, swap_tags},
+    {"a section's kind", false, 4, flip_blob_flag},
     {"a shortened section", false, 6, shorten_section},
     {"a count, offset or value in a table", false, 40, spoil_table},
     {"a string index", false, 24, spoil_string_index},
     {"a string with no end", false, 1, unterminate_string},
     {"an alias cycle", false, 1, make_alias_cycle},
-    {"a blob's header", false, 6, spoil_blob_header},
-    {"a compressed stream", false, 12, spoil_stream},
-    {"a stream cut short", false, 6, cut_stream},
+    {"a blob's header", false, 14, spoil_blob_header},
+    {"a blob's decoded size", false, 8, resize_blob},
+    {"a compressed stream", false, 24, spoil_stream},
+    {"a stream cut short", false, 8, cut_stream},
     {0},
 };

@@ -70,9 +70,12 @@ bool probe_blob(struct probe *probe, struct bytes blob)
     af_bytes alone = {guard_place(&probe->blob, blob), blob.size};
     af_blob_info info;
     worker_beat();
-    return af_blob_describe(alone, &info) == AF_OK &&
-           probe_expect(probe, info.size <= probe->decoded.capacity,
-                        "accepted a blob that is larger than any layer") &&
+    if (af_blob_describe(alone, &info) != AF_OK)
+        return false;
+    probe->layer = info.layer;
+    return probe_expect(probe,
+                        info.layer <= AF_LAYER_SERVER && info.size <= probe->decoded.capacity,
+                        "accepted a blob that suits no layer") &&
            af_blob_decode(alone, guard_last(&probe->decoded, info.size), info.size) == AF_OK;
 }
 

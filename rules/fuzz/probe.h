@@ -25,6 +25,7 @@ struct probe {
 
     struct bytes file;
     struct guard blob, decoded;
+    af_layer layer;   /* of the latest blob */
     af_buffer parent; /* a map that stands in for any alias's parent */
     unsigned parents_opened;
 };

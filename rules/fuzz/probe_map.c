@@ -101,6 +101,14 @@ static void read_records(struct reading *reading)
             probe_expect(reading->probe, af_map_spawn(map, i, &spawn) == AF_OK, OUT_OF_RANGE);
 }
 
+static af_result read_picture(const af_map *map, af_chunk_pos pos, af_layer layer)
+{
+    af_buffer picture;
+    af_result result = af_map_read_layer(map, pos, layer, &picture);
+    af_buffer_free(&picture);
+    return result;
+}
+
 /* The calls that trust what a blob decodes to. */
 static af_result use_layer(struct reading *reading, af_chunk_pos pos, af_layer layer)
 {
@@ -121,7 +129,7 @@ static af_result use_layer(struct reading *reading, af_chunk_pos pos, af_layer l
                    : af_map_read_sectree(map, pos.x * AF_CHUNK_SECTREES, pos.y * AF_CHUNK_SECTREES,
                                          RESULT(probe, af_sectree));
     default:
-        return AF_OK;
+        return probe->layer == layer ? AF_OK : read_picture(map, pos, layer);
     }
 }
 
@@ -145,6 +153,8 @@ static void read_layer(struct reading *reading, af_chunk_pos pos, af_layer layer
     bool decoded = probe_blob(probe, bytes_of(blob.data, blob.size));
     if (!decoded || use_layer(reading, pos, layer) != AF_OK)
         reading->refused = true;
+    else
+        probe_expect(probe, probe->layer == layer, "took one layer's blob for another's");
     if (blob.size >= sizeof(uint32_t) && !blob_crc_matches(blob)) {
         probe_expect(probe, !decoded, "decoded a blob that fails its CRC");
         reading->crc_failed = true;
