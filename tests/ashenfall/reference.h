@@ -16,7 +16,6 @@ struct ray_tally {
     uint32_t hits, misses, wrong;
 };
 
-/* The rays are in turn steep, grazing, vertical, from far outside, along an axis, and from below.
- */
+/* The rays are steep, grazing, vertical, from far outside, along an axis, and from below. */
 struct ray_tally reference_check_rays(const struct reference *reference, const af_ground *ground,
                                       uint32_t count);

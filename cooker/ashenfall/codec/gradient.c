@@ -118,8 +118,7 @@ static void unpack(workspace *work)
     }
 }
 
-/* A row's slopes are those of the row above plus its residuals; its heights are their running sum.
- */
+/* A row's slopes are the row above's plus its residuals, and its heights their running sum. */
 static void integrate(const workspace *work, uint16_t corner, uint8_t *out)
 {
     uint16_t slopes[COLUMNS] = {0}, row[SIDE] = {corner};

@@ -91,8 +91,7 @@ af_result afi_quads_encode(af_encoder *encoder, afi_raster raster)
     return result;
 }
 
-/* Treats ESCAPE as any other code, so that nothing branches, and leaves the caller to put it right.
- */
+/* Treats ESCAPE as any other code, so that nothing branches. The caller puts it right. */
 static void expand_common(const workspace *work, uint8_t *tiles)
 {
     /* A quad's halves lie a word's half apart, so that two quads join with one shift. */

@@ -11,8 +11,7 @@
  * Rules that hold throughout:
  *
  * - A call that can fail returns an af_result. One that makes a handle sets it to NULL on failure,
- *   and every close or free function accepts NULL. The library never prints, exits or keeps
- * globals.
+ *   and every close or free function accepts NULL. Nothing prints, exits or keeps globals.
  * - A call that takes a const handle is safe from any number of threads at once, with no lock. One
  *   that takes a non-const handle needs that handle to itself.
  * - Files are not trusted: whatever their bytes, a call returns an error or a safe answer.
@@ -503,14 +502,12 @@ typedef struct af_server_block {
     af_sectree sectrees[AF_CHUNK_SECTREES * AF_CHUNK_SECTREES];
 } af_server_block;
 
-/* The server's grid in sectrees: its own size if the map has overrides (SATR), else the ground's.
- */
+/* The server's grid in sectrees: its own size if the map has overrides, else the ground's. */
 AF_API af_size af_map_server_size(const af_map *map);
 
 /* The server's cells: attr & AF_ATTR_SHARED_BITS, or 0 where there is no attr, under this map's
  * overrides. Reading a block costs little more than reading one of its sectrees, so a server that
- * is booting should read blocks; sectrees of a block that are beyond the grid are left untouched.
- */
+ * is booting should read blocks; a block's sectrees beyond the grid are left untouched. */
 AF_API af_result af_map_read_sectree(const af_map *map, uint32_t x, uint32_t y, af_sectree *out);
 AF_API af_result af_map_read_server_block(const af_map *map, af_chunk_pos pos,
                                           af_server_block *out);
@@ -724,14 +721,12 @@ AF_API void af_encoder_free(af_encoder *encoder);
 /* Names the encoder and its DEFLATE library. The same identity and input give the same blob. */
 AF_API const char *af_encoder_identity(void);
 
-/* Encodes a chunk layer; af_layer says what `raw` is. The blob lasts until the encoder's next use.
- */
+/* Encodes a chunk layer; af_layer says what `raw` is. The blob lasts until the next encode. */
 AF_API af_result af_encode(af_encoder *encoder, af_layer layer, const void *raw, size_t size,
                            af_bytes *blob);
 
 /* Encodes the cells of a server block that differ from what `attrs` gives. `sectrees` is the
- * block's 16, row by row, with NULL for those beyond the grid; `attrs` is NULL where there is none.
- */
+ * block's 16, row by row, with NULL for those beyond the grid; `attrs` may be NULL too. */
 AF_API af_result af_encode_server_block(af_encoder *encoder, const af_sectree *const sectrees[16],
                                         const af_attrs *attrs, af_bytes *blob);
 

@@ -1,5 +1,4 @@
-/* Filing objects and ambience under their chunks, in an order that depends on their content alone.
- */
+/* Filing objects and ambience under their chunks, in an order that only their content decides. */
 #include "builder.h"
 
 typedef struct {
