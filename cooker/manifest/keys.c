@@ -157,7 +157,7 @@ static bool check_name(const struct json_reader *reader, const struct json_node 
 
 /* Keys that name maps, sets and packs ignore case, so two that differ only in case are the same. */
 static bool expect_named(const struct json_reader *reader, const struct json_node *node,
-                         const char *what)
+                         const char *what, bool allow_slash)
 {
     const char *wanted = arena_printf(reader->arena, "an object with a key for each %s", what);
     if (!json_expect(reader, node, JSON_OBJECT, wanted))
@@ -173,7 +173,7 @@ static bool expect_named(const struct json_reader *reader, const struct json_nod
                              ", since letter case is ignored; merge them",
                              what, earlier->key, earlier->line);
         *slot = (void *)member;
-        if (!check_name(reader, member, member->key, what))
+        if (!(allow_slash && *member->key) && !check_name(reader, member, member->key, what))
             return false;
     }
     return true;
@@ -200,7 +200,8 @@ static int compare_spawn_sets(const void *a, const void *b)
 READER(read_spawn_sets)
 {
     struct manifest_map *map = target;
-    if (!expect_named(reader, node, "spawn set"))
+    /* A glob names its sets NAME/FILE, and an exported manifest lists those one by one. */
+    if (!expect_named(reader, node, "spawn set", true))
         return false;
     for (size_t i = 0; i < node->count; i++) {
         const struct json_node *member = &node->children[i];
@@ -228,7 +229,7 @@ READER(read_maps)
         {0},
     };
     struct manifest *manifest = target;
-    if (!expect_named(reader, node, "map"))
+    if (!expect_named(reader, node, "map", false))
         return false;
     for (size_t i = 0; i < node->count; i++) {
         const struct json_node *member = &node->children[i];
@@ -327,7 +328,7 @@ READER(read_gate)
 READER(read_packs)
 {
     struct manifest *manifest = target;
-    if (!expect_named(reader, node, "pack"))
+    if (!expect_named(reader, node, "pack", false))
         return false;
     for (size_t i = 0; i < node->count; i++) {
         const struct json_node *member = &node->children[i];

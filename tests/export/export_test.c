@@ -207,3 +207,22 @@ Test(export, a_failed_write_leaves_the_folder_as_it_was)
     cr_expect_eq(list_files("legacy").count, 1);
     cr_expect_str_eq(read_text(VALE "/setting.txt"), "old");
 }
+
+Test(export, its_manifest_keeps_the_aliases_and_sets_that_only_a_manifest_can_make)
+{
+    COOK_OK("sample", "game");
+    RUN_OK("cp", "-r", test_format("game/%s", SAMPLE_CRYPT_CLIENT), "game/client/copy");
+    write_text("game/server/top.txt", "m 1 1 0 0 0 0 1s 100 1 101\n");
+    write_text(
+        "game/cook.json",
+        "{\"version\": 1, \"client\": \"client\", \"server\": \"server\", \"maps\": {"
+        "\"copy\": {\"alias_of\": \"old_crypt\"},"
+        "\"iron_vale\": {\"collision\": \"derive\"},"
+        "\"gull_coast\": {\"spawn_sets\": {\"all\": \"data/*/*.txt\", \"b\": \"top.txt\"}}}}");
+    COOK_OK("all", "-m", "game", "--out", "first", "--no-validate");
+    EXPORT_OK("--to", "legacy");
+    cr_expect(exists("legacy/server/top.txt") && exists("legacy/" SAMPLE_ATTACHED_FILE));
+    cr_expect_not(exists("legacy/server/map/" SAMPLE_COAST));
+    cook_again("legacy");
+    expect_same_content("first/maps", "second/maps");
+}
