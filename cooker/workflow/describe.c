@@ -31,7 +31,7 @@ const char *float_text(struct arena *arena, float value)
     const char *point = strchr(shortest, '.');
     double scale = 10;
     for (int decimals = 1; point && decimals < (int)strlen(point + 1) && decimals < 6; decimals++) {
-        double units = round(fabs(value) * scale);
+        double units = round(fabsf(value) * scale);
         if ((float)(units / scale) == fabsf(value)) {
             shortest = arena_printf(arena, "%s%.0f.%0*.0f", value < 0 ? "-" : "",
                                     floor(units / scale), decimals, fmod(units, scale));

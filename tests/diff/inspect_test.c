@@ -53,7 +53,8 @@ Test(inspect, damage_is_an_error_but_does_not_stop_git)
 Test(inspect, git_shows_a_changed_map_as_text)
 {
     RUN_OK("git", "init", "-q");
-    RUN_OK("git", "config", "diff.ashenfall.textconv", "'" COOK_PROGRAM "' diff --textconv");
+    RUN_OK("git", "config", "diff.ashenfall.textconv",
+           test_format("'%s' diff --textconv", COOK_PROGRAM));
     write_text(".gitattributes", "*.ashenfallmap diff=ashenfall\n");
     RUN_OK("git", "add", save("vale.ashenfallmap", fixture_map()));
     save_built("vale.ashenfallmap", fixture_without("TOWN"));
