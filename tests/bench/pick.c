@@ -1,0 +1,98 @@
+/* Pick, beside stepping along the ray. */
+#include "bench/bench.h"
+
+#include "base/random.h"
+#include "base/system.h"
+
+#include <math.h>
+
+enum {
+    RAYS = 2000,
+    ROUNDS = 5,
+};
+
+#define LONG_RAY_CENTIMETRES 20000.0F
+/* Half a cell: the longest step that visits nearly every cell on the way. */
+#define STEP_CENTIMETRES 100.0F
+
+static bool step_along(const af_ground *ground, const af_ray *ray, af_hit *hit)
+{
+    for (int steps = 1;; steps++) {
+        float distance = (float)steps * STEP_CENTIMETRES;
+        af_vec3 at = {ray->origin.x + ray->direction.x * distance,
+                      ray->origin.y + ray->direction.y * distance,
+                      ray->origin.z + ray->direction.z * distance};
+        float height;
+        af_result result = af_ground_height(ground, at.x, at.y, &height);
+        if (result == AF_OUTSIDE)
+            return false;
+        if (result == AF_OK && at.z <= height) {
+            *hit = (af_hit){.position = at, .distance = distance};
+            return true;
+        }
+    }
+}
+
+static bool pick(const af_ground *ground, const af_ray *ray, af_hit *hit)
+{
+    return af_ground_pick(ground, ray, hit) == AF_OK;
+}
+
+static af_vec3 ground_point(const af_ground *ground, af_size size, struct random *random)
+{
+    af_vec3 point = {(float)(random_unit(random) * size.width * AF_CHUNK_UNITS),
+                     (float)(random_unit(random) * size.height * AF_CHUNK_UNITS)};
+    af_ground_height(ground, point.x, point.y, &point.z);
+    return point;
+}
+
+/* From a camera 20 to 120 m above the ground, to ground that it sees from at least 200 m away. */
+static void aim_rays(const af_ground *ground, af_size size, af_ray *rays)
+{
+    struct random random = {1};
+    for (size_t count = 0, tries = 0; count < RAYS; tries++) {
+        if (tries > 1000 * RAYS)
+            give_up("the largest map has no long view");
+        af_vec3 from = ground_point(ground, size, &random);
+        af_vec3 to = ground_point(ground, size, &random);
+        from.z += 2000 + (float)random_below(&random, 10000);
+        af_vec3 way = {to.x - from.x, to.y - from.y, to.z - from.z};
+        float length = sqrtf(way.x * way.x + way.y * way.y + way.z * way.z);
+        af_hit hit;
+        rays[count] = (af_ray){from, {way.x / length, way.y / length, way.z / length}};
+        count += pick(ground, &rays[count], &hit) && hit.distance >= LONG_RAY_CENTIMETRES;
+    }
+}
+
+static double microseconds_each(const af_ground *ground, const af_ray *rays,
+                                bool (*cast)(const af_ground *, const af_ray *, af_hit *),
+                                double *metres)
+{
+    af_hit hit;
+    *metres = 0;
+    double started = system_seconds();
+    for (size_t i = 0; i < RAYS; i++)
+        if (cast(ground, &rays[i], &hit))
+            *metres += hit.distance / 100.0 / RAYS;
+    return (system_seconds() - started) * 1e6 / RAYS;
+}
+
+void bench_pick(const struct world *world)
+{
+    static af_ray rays[RAYS];
+    af_ground *ground;
+    if (af_ground_create(world->largest->cooked, &ground) != AF_OK)
+        give_up("%s has no ground", world->largest->name);
+    aim_rays(ground, world->largest->size, rays);
+    struct samples picked = {0};
+    struct samples stepped = {0};
+    double metres = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        add_sample(&stepped, microseconds_each(ground, rays, step_along, &metres));
+        add_sample(&picked, microseconds_each(ground, rays, pick, &metres));
+    }
+    print_row((struct row){formatted("Pick, on rays of %.0f m on average", metres),
+                           "stepping 1 m at a time", "µs", median(&picked), median(&stepped),
+                           AT_LEAST, 10});
+    af_ground_free(ground);
+}
