@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "cli/cooking.h"
+#include "cli/merge_keys.h"
 #include "cli/output.h"
 #include "rules/outputs.h"
 #include "workflow/export.h"
@@ -28,18 +29,6 @@ static const char *source_in_the_way(const struct manifest *manifest, const char
                 return manifest->clients.items[k].label;
     }
     return NULL;
-}
-
-static struct pack_keys keys_for(const struct manifest *manifest, const char *pack_folder,
-                                 struct arena *arena)
-{
-    const char *folder = disk_resolve(arena, pack_folder);
-    for (size_t i = 0; i < manifest->clients.count; i++) {
-        const struct manifest_source *source = &manifest->clients.items[i];
-        if (overlaps(folder, source->path))
-            return (struct pack_keys){source->index_key, source->data_key};
-    }
-    return (struct pack_keys){0};
 }
 
 static void show_result(struct invocation *invocation, const struct export_result *result,
@@ -117,7 +106,7 @@ static enum exit_status export_with(struct invocation *invocation, const struct 
     if (options.from.count == 0)
         *LIST_PUSH(arena, &options.from) = path_join(arena, manifest->out.path, MAPS_FOLDER);
     if (options.merge)
-        options.keys = keys_for(manifest, options.merge, arena);
+        options.keys = keys_for_pack_folder(manifest, options.merge, arena);
     return export_and_report(invocation, &options);
 }
 

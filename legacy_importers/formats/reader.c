@@ -36,7 +36,11 @@ void reader_note(struct reader *reader, const struct finding_code *code, uint32_
         return;
     va_list arguments;
     va_start(arguments, format);
-    parse_note(reader->parse, code, line, "%s", arena_vprintf(&reader->scratch, format, arguments));
+    struct place place = reader->spot;
+    place.file = reader->parse->file;
+    place.line = line;
+    findings_add(reader->parse->findings, code, place, "%s",
+                 arena_vprintf(&reader->scratch, format, arguments));
     va_end(arguments);
 }
 

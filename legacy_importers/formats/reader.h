@@ -33,6 +33,7 @@ struct reader {
     bool failed; /* a failure was reported */
     bool warned_of_line_ends;
     struct line line;
+    struct place spot; /* where on the map the record being read is, if anywhere */
     LIST(struct tally) tallies;
 };
 

@@ -9,6 +9,10 @@
 #define SPAWN_SYNTAX ((struct syntax){PROGRAM_SERVER, COMMENT_HASH | COMMENT_GLUED})
 #define SPAWN_TYPES "mgrse"
 
+enum {
+    UNITS_PER_METRE = 100
+};
+
 enum word {
     WORD_TYPE,
     WORD_X,
@@ -99,6 +103,14 @@ static void fold_capitals(struct reader *reader, struct token *words, size_t cou
         words[i].text = text_lower(&reader->scratch, words[i].text);
 }
 
+static struct place spot_of(const af_spawn *spawn)
+{
+    int64_t x = (int64_t)spawn->x * UNITS_PER_METRE, y = (int64_t)spawn->y * UNITS_PER_METRE;
+    if (spawn->type == AF_SPAWN_ANYWHERE || imaxabs(x) > INT32_MAX || imaxabs(y) > INT32_MAX)
+        return (struct place){0};
+    return AT(.on_map = true, .x = (int32_t)x, .y = (int32_t)y);
+}
+
 static void read_record(struct reader *reader, const struct token *words, bool boot,
                         af_spawn *spawn)
 {
@@ -124,8 +136,10 @@ static void read_record(struct reader *reader, const struct token *words, bool b
         if (fields[i])
             *fields[i] = reader_int(reader, words[i], WORD_NAMES[i]);
     if (count == SPAWN_WORDS) {
+        reader->spot = spot_of(spawn);
         spawn->time = read_time(reader, words[WORD_TIME], boot);
         spawn->vnum = reader_uint(reader, words[WORD_VNUM], WORD_NAMES[WORD_VNUM]);
+        reader->spot = (struct place){0};
     }
 }
 

@@ -1,5 +1,7 @@
 #include "legacy_importers/formats/tokens.h"
 
+#include "base/encoding.h"
+#include "base/text.h"
 #include "legacy_importers/formats/parse.h"
 
 enum {
@@ -25,6 +27,11 @@ static bool is_quotable(char c)
 static bool is_slashes(const char *at)
 {
     return at[0] == '/' && at[1] == '/';
+}
+
+static bool is_mark(const char *at)
+{
+    return *at == UTF8_MARK[0] && text_starts_with(at, UTF8_MARK);
 }
 
 char *trim_spaces(char *text)
@@ -72,8 +79,8 @@ bool line_split(struct arena *arena, char *text, uint32_t number, unsigned comme
 {
     *line = (struct line){.items = line->items, .capacity = line->capacity, .number = number};
     for (char *at = text; at;) {
-        while (is_space(*at))
-            at++;
+        while (is_space(*at) || is_mark(at))
+            at += is_space(*at) ? 1 : strlen(UTF8_MARK);
         if (*at == '\0')
             return true;
         line->hash_comment = *at == '#' && (comments & COMMENT_HASH);
@@ -95,7 +102,7 @@ bool line_split(struct arena *arena, char *text, uint32_t number, unsigned comme
 
 static bool needs_quotes(const char *text)
 {
-    return *text == '\0' || *text == '"' || *text == '#' || is_slashes(text) ||
+    return *text == '\0' || *text == '"' || *text == '#' || is_slashes(text) || is_mark(text) ||
            strpbrk(text, " \t");
 }
 

@@ -202,3 +202,15 @@ Test(oddities, an_empty_list_of_maps_is_a_warning)
     cr_assert(findings_find(rewrite(ATLAS, "").findings, &CODE_FILE_EMPTY));
     cr_assert(findings_find(rewrite(SERVER_INDEX, "\n").findings, &CODE_FILE_EMPTY));
 }
+
+Test(oddities, a_byte_order_mark_is_part_of_a_name_only_inside_quotes)
+{
+    CHECK({ATLAS, "cave\t0", " \xEF\xBB\xBF cave\t0", "", AS_CLEAN},
+          {ATLAS, "cave\t0", "\"\xEF\xBB\xBFpit\"\t0", "", "\"\xEF\xBB\xBFpit\""});
+}
+
+Test(oddities, a_time_with_no_unit_is_placed_on_the_map)
+{
+    struct place place = rewrite(SPAWNS, "m 3 4 0 0 0 0 60 100 1 1\n").findings->items[0].place;
+    cr_assert(place.on_map && place.x == 300 && place.y == 400);
+}
