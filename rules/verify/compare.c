@@ -48,11 +48,10 @@ bool output_is_sound(struct comparison *comparison, const char *path, af_result 
     return result == AF_OK;
 }
 
-bool source_is_usable(struct comparison *comparison, const struct legacy_file *file, bool parsed)
+void report_unusable(struct comparison *comparison, const struct legacy_file *file)
 {
-    if (file->status != READ_MISSING && !parsed)
+    if (file->status != READ_MISSING)
         mismatch(comparison, AT(.file = file->parse.file), UNREADABLE_SOURCE);
-    return parsed;
 }
 
 bool both_have(struct comparison *comparison, const struct legacy_file *file, bool in_output,

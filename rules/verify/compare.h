@@ -27,9 +27,19 @@ void mismatch(struct comparison *comparison, struct place place, const char *for
 /* Reports an output that is missing or does not decode, unless `result` is AF_OK. */
 bool output_is_sound(struct comparison *comparison, const char *path, af_result result);
 #define UNREADABLE_SOURCE "this source cannot be read, so the output was not made from it"
-/* Reports a source that is there and, by `parsed`, of no use. True if it is there and parsed. */
-bool source_is_usable(struct comparison *comparison, const struct legacy_file *file, bool parsed);
-/* Reads and parses a `struct legacy_file *` in one. */
+/* Does nothing if it is missing. */
+void report_unusable(struct comparison *comparison, const struct legacy_file *file);
+
+static inline bool source_is_usable(struct comparison *comparison, const struct legacy_file *file,
+                                    bool parsed)
+{
+    if (!parsed)
+        report_unusable(comparison, file);
+    return parsed;
+}
+
+/* Parses a `struct legacy_file *`. False if it is missing, or after reporting that it is of no use.
+ */
 #define PARSE_SOURCE(comparison, file, reader, out)                                                \
     source_is_usable(comparison, file,                                                             \
                      (file)->status == READ_OK && reader(&(file)->parse, (file)->bytes, out))

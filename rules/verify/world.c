@@ -127,7 +127,7 @@ static void compare_placements(struct world_comparison *world)
     if (!compare_fields(world->comparison, AT(.file = WORLD_OUTPUT), "the world", fields,
                         COUNT_OF(fields)))
         return;
-    for (size_t i = 0; i < catalog->atlas.count; i++)
+    for (size_t i = 0; i < catalog->atlas.count && i < world->placements.count; i++)
         compare_atlas_row(world, i);
     for (size_t i = 0; i < catalog->index.count; i++)
         compare_index_row(world, i);

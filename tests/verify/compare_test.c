@@ -268,3 +268,14 @@ Test(verify, sees_the_repairs_planted_in_the_sample_and_fails_if_they_go_unrepor
     manifest_free(&manifest);
     verify_options_free(&silent_cook);
 }
+
+Test(verify, finds_every_value_of_the_corpus_in_its_outputs)
+{
+    const char *manifest = test_format("%s/cook.json", corpus_or_skip());
+    COOK_OK("all", "-m", manifest, "--out", "out", "--no-validate");
+    struct run run = COOK_OK("verify", "-m", manifest, "--out", "out", "--json");
+    cr_expect_eq(json_number_at(run.json, "compared.maps"), 116);
+    cr_expect_eq(json_number_at(run.json, "compared.vertices"), 364 * 129 * 129);
+    cr_expect_eq(json_number_at(run.json, "compared.objects"), 12752);
+    cr_expect_eq(json_number_at(run.json, "compared.spawns"), 44052);
+}

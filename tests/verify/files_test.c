@@ -47,7 +47,8 @@ Test(verify_files, refuses_a_flipped_or_cut_file_of_each_kind)
 
 Test(verify_files, goes_on_after_a_file_that_is_missing_or_of_another_kind)
 {
-    struct run run = run_expect(COOK("verify", "nothing.ashenfallmap", FIELD_REGEN, WORLD), 1);
+    const char *text_file = FIELD_REGEN;
+    struct run run = run_expect(COOK("verify", "nothing.ashenfallmap", text_file, WORLD), 1);
     cr_expect(run_says(run, "no such file"));
     cr_expect(run_says(run, "not a map, a world or a pack"));
     cr_expect(run_says(run, WORLD ": ok"));
