@@ -1,10 +1,8 @@
 #include "rules/lint/checks.h"
 
 #include "base/codes/lint.h"
-#include "base/path.h"
 #include "base/text.h"
-
-#define CLIENT_ROOT "ymir work/"
+#include "rules/texture_file.h"
 
 enum {
     TILE_VALUES = UINT8_MAX + 1,
@@ -75,20 +73,6 @@ static uint32_t line_of_slot(const struct texture_set *set, uint32_t slot)
     return 0;
 }
 
-/* Sources keep textures at any depth, and with or without the client's own folder. The rest of the
- * path has to agree, because many folders have a "field/field 01.dds". */
-static bool has_texture(struct step *step, const char *named)
-{
-    const char *wanted = path_fold(&step->arena, named);
-    const char *found = inputs_find(&step->inputs, AREA_CLIENT, wanted, 1);
-    if (!found)
-        return false;
-    found = path_fold(&step->arena, found);
-    const char *root = strstr(wanted, CLIENT_ROOT), *drive = strstr(wanted, ":/");
-    const char *tail = root ? root + strlen(CLIENT_ROOT) : drive ? drive + strlen(":/") : wanted;
-    return path_ends_with(found, tail) || (path_depth(found) && path_ends_with(wanted, found));
-}
-
 static void check_textures(const struct palette_lint *palette)
 {
     struct lint *lint = palette->lint;
@@ -97,7 +81,7 @@ static void check_textures(const struct palette_lint *palette)
     const char *file = lint->document;
     af_texture texture;
     for (uint32_t i = 0; af_map_texture(lint->map, i, &texture) == AF_OK; i++) {
-        if (has_texture(step, texture.path))
+        if (find_texture_file(&step->inputs, texture.path, &step->arena))
             continue;
         if (!file)
             file = legacy_read_texture_set(&lint->legacy, af_map_describe(lint->map)->texture_set,
