@@ -30,23 +30,35 @@ static af_result open_if_cooked(void *context, const char *name, af_map **out)
     return file.size ? af_map_open_memory(file.data, file.size, out) : AF_ABSENT;
 }
 
+/* A picture that no step vouches for is about to be removed, or is of older ground. */
+static bool has_render(const struct step *step)
+{
+    const struct build *build = step->context;
+    const struct step *render = graph_step(&build->graph, "render", step->subject);
+    return render && render->state != STEP_UNWANTED && render->state != STEP_SKIPPED &&
+           render->state != STEP_BLOCKED;
+}
+
+static void prepare_map(struct step *step)
+{
+    step_option(step, "render", has_render(step) ? "shown" : "none");
+}
+
 static void run_map(struct step *step)
 {
     af_map *map;
     if (open_if_cooked(step, step->subject, &map) == AF_OK)
         af_map_resolve(map, open_if_cooked, step);
-    struct report_map source = {
-        .name = step->subject,
-        .map = map,
-        .render = read_output(step, render_output(&step->arena, step->subject)),
-    };
+    struct report_map source = {.name = step->subject, .map = map};
+    if (has_render(step))
+        source.render = read_output(step, render_output(&step->arena, step->subject));
     struct report_files files = {.arena = &step->arena};
     step_set_result(step, report_add_map(&files, source, step->pool, &step->findings));
     write_report_files(step, &files);
     af_map_close(map);
 }
 
-static const struct rule map_rule = {.name = "report", .run = run_map};
+static const struct rule map_rule = {"report", prepare_map, run_map};
 
 static bool has_failed(const struct step *step)
 {

@@ -97,6 +97,26 @@ Test(report, a_first_cook_that_fails_is_still_reported)
     cr_assert_not_null(strstr(read_text(REPORT "data/world.js"), "000000/height.raw"));
 }
 
+static void cook_with_render(const char *policy)
+{
+    write_text("w/cook.json", test_format("{\"version\": 1, \"client\": \"client\", \"validate\": "
+                                          "{\"render\": \"%s\", \"fuzz\": false}}",
+                                          policy));
+    COOK_OK("all", "-m", "w/cook.json");
+}
+
+Test(report, a_render_is_shown_only_while_its_stage_is_on)
+{
+    COOK_OK("sample", "w");
+    RUN_OK("rm", "-r", "w/" SAMPLE_VALE_CLIENT, "w/" SAMPLE_COAST_CLIENT);
+    cook_with_render("auto");
+    if (!exists("w/out/renders/" SAMPLE_CRYPT ".png"))
+        cr_skip_test("no Vulkan device");
+    cr_assert(exists(REPORT "maps/" SAMPLE_CRYPT ".render.jpg"));
+    cook_with_render("off");
+    cr_assert_not(exists(REPORT "maps/" SAMPLE_CRYPT ".render.jpg"));
+}
+
 static void choose_names(const char *file)
 {
     write_text("w/cook.json", test_format("{\"version\": 1, \"server\": \"server\", \"mob_names\": "
