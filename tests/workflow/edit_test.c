@@ -117,6 +117,7 @@ Test(edit, moved_objects_and_changed_spawns_keep_their_ids, .init = migrate_and_
 Test(edit, what_legacy_files_cannot_hold_survives_an_import)
 {
     write_small_project();
+    replace_text("cook.json", "crypt_floor2.txt", "*.txt");
     COOK_OK("migrate");
     af_builder *builder;
     af_buffer built;
@@ -146,6 +147,7 @@ Test(edit, what_legacy_files_cannot_hold_survives_an_import)
     cr_assert_str_eq(af_map_find_setting(map, AF_SCOPE_CLIENT_SETTING, "Fog"), "thick");
     cr_assert(af_map_town(map, &town) == AF_OK && town.point.y == 34);
     cr_assert_eq(af_map_find_spawn_set(map, "floor3", &set), AF_OK);
+    cr_assert_eq(af_map_find_spawn_set(map, SAMPLE_ATTACHED_SET "/crypt_floor2", &set), AF_OK);
 }
 
 /* ---- Collision ---- */

@@ -203,9 +203,11 @@ Test(gate, takes_file_names_as_text)
     const char *odd = "-a *\n$(touch ran)\"'\xB0/000000/tile.raw";
     stage(odd, "x");
     stage("other/000000/tile.raw", "x");
+    setenv("GIT_LITERAL_PATHSPECS", "1", true);
     struct run run = run_expect(COOK("gate", "--json", "--", odd), 1);
     cr_assert_eq(json_number_at(run.json, "gate.judged"), 1);
     cr_assert_eq(json_number_at(COOK("gate", "--json", "other").json, "gate.refused"), 1);
+    cr_assert_eq(json_number_at(COOK("gate", "--json", "--all").json, "gate.refused"), 2);
     cr_assert_not(exists("ran"));
 }
 

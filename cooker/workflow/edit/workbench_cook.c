@@ -29,16 +29,25 @@ static const struct manifest_severity SEVERITIES[] = {
 
 /* ---- The manifest ---- */
 
-static const char *attached_set_name(const af_map *original, const char *path, struct arena *arena)
+/* NULL if the file is not one. A name only has to be free: the merge knows sets by their paths. */
+static const char *attached_set_name(const af_map *original, const cJSON *named, const char *path,
+                                     struct arena *arena)
 {
     af_spawn_set set;
-    for (uint32_t i = 0; af_map_spawn_set(original, i, &set) == AF_OK; i++)
-        if (strchr(set.path, '/') && text_equal(path_tidy(arena, set.path), path))
-            return set.name;
-    const char *name = text_lower(arena, path_name(path));
-    if (path_below(path, path_name(EXPORT_SERVER_MAPS)) || !text_ends_with(name, ".txt"))
+    bool known = false;
+    for (uint32_t i = 0; !known && af_map_spawn_set(original, i, &set) == AF_OK; i++)
+        known = strchr(set.path, '/') && text_equal(path_tidy(arena, set.path), path);
+    char *stem = text_lower(arena, path_name(path)), *dot = strrchr(stem, '.');
+    if (!known && (path_below(path, path_name(EXPORT_SERVER_MAPS)) || !text_equal(dot, ".txt")))
         return NULL;
-    return arena_substring(arena, name, strlen(name) - strlen(".txt"));
+    if (dot)
+        *dot = '\0';
+    const char *name = stem;
+    for (unsigned number = 2;
+         cJSON_HasObjectItem(named, name) || af_map_find_spawn_set(original, name, &set) == AF_OK;
+         number++)
+        name = arena_printf(arena, "%s_%u", stem, number);
+    return name;
 }
 
 /* Any text file outside the server's map root is a set of this map's. */
@@ -50,7 +59,7 @@ static bool add_spawn_sets(cJSON *options, const struct workbench *bench, const 
         return false;
     cJSON *sets = json_add_object(options, "spawn_sets");
     for (size_t i = 0; i < files.count; i++) {
-        const char *name = attached_set_name(original, files.items[i], bench->arena);
+        const char *name = attached_set_name(original, sets, files.items[i], bench->arena);
         if (name)
             cJSON_AddStringToObject(sets, name, files.items[i]);
     }

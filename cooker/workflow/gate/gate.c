@@ -108,7 +108,7 @@ static bool choose_files(struct gate *gate, struct error *error)
             return FAIL(error, "%s; run cook gate in a git work tree", error->message);
     } else if (options->since || (!options->all && paths.count == 0)
                    ? !git_list_changes(options->since, arena, &files, error)
-                   : !git_list_index(arena, &files, error)) {
+                   : !git_list_index(NULL, arena, &files, error)) {
         return false;
     }
     for (size_t i = 0; i < files.count; i++) {

@@ -18,11 +18,11 @@ enum {
     LFS_ID_DIGITS = 64,
 };
 
-static bool finish(struct process *git, const char *command, struct error *error)
+static bool finish(struct process *git, struct error *error)
 {
     struct error said;
     return process_finish(git, &said) == 0 ||
-           FAIL(error, "git %s: %.*s", command, (int)strcspn(said.message, "\n"), said.message);
+           FAIL(error, "git: %.*s", (int)strcspn(said.message, "\n"), said.message);
 }
 
 static bool ask(const char *const *argv, struct arena *arena, struct bytes *answer,
@@ -36,15 +36,17 @@ static bool ask(const char *const *argv, struct arena *arena, struct bytes *answ
     for (size_t size; (size = process_read(&git, piece, sizeof piece)) > 0;)
         buffer_add(&output, piece, size);
     *answer = buffer_finish(&output, arena);
-    return finish(&git, argv[1], error);
+    return finish(&git, error);
 }
 
-static const char *take_until(const char **text, const char *separators, struct arena *arena)
+/* Cuts the next field off an answer, in place: an index may have a million. */
+static const char *take_until(const char **text, char separator)
 {
-    size_t length = strcspn(*text, separators);
-    const char *word = arena_substring(arena, *text, length);
-    *text += length + ((*text)[length] != '\0');
-    return word;
+    char *field = (char *)*text, *end = strchr(field, separator);
+    *text = end ? end + 1 : "";
+    if (end)
+        *end = '\0';
+    return field;
 }
 
 bool git_open(struct repository *repository, struct arena *arena, struct error *error)
@@ -54,24 +56,34 @@ bool git_open(struct repository *repository, struct arena *arena, struct error *
              &answer, error))
         return false;
     const char *lines = (const char *)answer.data;
-    repository->top = disk_resolve(arena, take_until(&lines, "\n", arena));
-    repository->common = disk_resolve(arena, take_until(&lines, "\n", arena));
-    repository->hooks = disk_resolve(arena, take_until(&lines, "\n", arena));
+    repository->top = disk_resolve(arena, take_until(&lines, '\n'));
+    repository->common = disk_resolve(arena, take_until(&lines, '\n'));
+    repository->hooks = disk_resolve(arena, take_until(&lines, '\n'));
     return true;
 }
 
-bool git_list_index(struct arena *arena, struct git_files *out, struct error *error)
+bool git_list_index(const char *const *patterns, struct arena *arena, struct git_files *out,
+                    struct error *error)
 {
+    /* Some git front ends turn patterns off, and a hook inherits that. */
+    static const char *const command[] = {
+        "git", "--no-literal-pathspecs", "ls-files", "--stage", "--full-name", "-z", "--"};
+    struct strings argv = {0};
+    for (size_t i = 0; i < COUNT_OF(command); i++)
+        *LIST_PUSH(arena, &argv) = command[i];
+    for (size_t i = 0; patterns && patterns[i]; i++)
+        *LIST_PUSH(arena, &argv) = arena_printf(arena, ":(top,icase)%s", patterns[i]);
+    if (!patterns)
+        *LIST_PUSH(arena, &argv) = ":/";
+    *LIST_PUSH(arena, &argv) = NULL;
     struct cursor records = {0};
-    if (!ask(GIT("ls-files", "--stage", "--full-name", "-z", "--", ":/"), arena, &records.rest,
-             error))
+    if (!ask(argv.items, arena, &records.rest, error))
         return false;
     while (records.rest.size > 0 && !records.failed) { /* MODE BLOB STAGE\tPATH */
         const char *record = cursor_string(&records);
-        const char *mode = take_until(&record, " ", arena);
-        const char *blob = take_until(&record, " ", arena);
-        if (text_equal(take_until(&record, "\t", arena), "0") &&
-            text_starts_with(mode, REGULAR_MODE))
+        const char *mode = take_until(&record, ' ');
+        const char *blob = take_until(&record, ' ');
+        if (text_equal(take_until(&record, '\t'), "0") && text_starts_with(mode, REGULAR_MODE))
             *LIST_PUSH(arena, out) = (struct git_file){record, blob};
     }
     return true;
@@ -88,7 +100,7 @@ static bool find_base(const char *since, struct arena *arena, const char **base,
          !ask(GIT("rev-parse", "--verify", "--quiet", commit), arena, &answer, error)))
         return FAIL(error, "git knows no commit \"%s\"; fetch it, or use --all", since);
     const char *line = (const char *)answer.data;
-    *base = take_until(&line, "\n", arena);
+    *base = take_until(&line, '\n');
     return true;
 }
 
@@ -107,7 +119,7 @@ bool git_list_changes(const char *since, struct arena *arena, struct git_files *
         const char *record = cursor_string(&records), *path = cursor_string(&records);
         const char *fields[4];
         for (size_t i = 0; i < COUNT_OF(fields); i++)
-            fields[i] = take_until(&record, " ", arena);
+            fields[i] = take_until(&record, ' ');
         if (record[0] == 'D')
             *LIST_PUSH(arena, out) = (struct git_file){path, NULL};
         else if (text_starts_with(fields[1], REGULAR_MODE))
@@ -156,7 +168,7 @@ bool git_read_blobs(const struct blob_reader *reader, struct error *error)
         size_t done = 0;
         while (done < blobs->count && read_blob(&git, reader, done))
             done++;
-        ok = finish(&git, "cat-file", error) &&
+        ok = finish(&git, error) &&
              (done == blobs->count ||
               FAIL(error, "git cannot read object %s; run git fsck", blobs->items[done]));
     }

@@ -24,7 +24,10 @@ struct git_files {
 /* The one around the current folder. */
 bool git_open(struct repository *repository, struct arena *arena, struct error *error);
 
-bool git_list_index(struct arena *arena, struct git_files *out, struct error *error);
+/* `patterns` ends with NULL, or is NULL for all. They ignore case, and their `*` matches `/` too.
+ */
+bool git_list_index(const char *const *patterns, struct arena *arena, struct git_files *out,
+                    struct error *error);
 /* How the index differs from HEAD, or from where HEAD left `since` unless that is NULL. A rename is
  * a deletion and an addition. */
 bool git_list_changes(const char *since, struct arena *arena, struct git_files *out,

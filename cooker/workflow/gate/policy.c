@@ -53,9 +53,8 @@ static bool add_manifests(struct policy *policy, const char *given, struct error
         given ? disk_resolve(arena, given) : manifest_locate(arena, disk_resolve(arena, "."));
     if (own && !add_manifest(policy, own, error))
         return false;
-    for (size_t i = 0; !given && i < policy->index.count; i++)
-        if (text_equal(path_name(policy->index.items[i].path), MANIFEST_NAME))
-            add_other_manifest(policy, path_join(arena, policy->top, policy->index.items[i].path));
+    for (size_t i = 0; !given && i < policy->tracked.count; i++)
+        add_other_manifest(policy, policy->tracked.items[i]);
     return true;
 }
 
@@ -80,17 +79,25 @@ static const char *map_folder_of(struct arena *arena, const char *path)
 static void note_staged(struct policy *policy, const struct git_file *file)
 {
     struct arena *arena = &policy->arena;
+    const char *name = path_name(file->path), *dot = strrchr(name, '.');
+    bool is_document = dot && (text_equal_nocase(dot, AF_MAP_EXTENSION) ||
+                               text_equal_nocase(dot, AF_WORLD_EXTENSION));
+    bool marks_a_map = text_equal_nocase(name, "server_attr") ||
+                       text_equal_nocase(name, "mapproperty.txt") ||
+                       text_equal_nocase(name, "areaproperty.txt");
+    if (!is_document && !marks_a_map && !text_equal(dot, ".json"))
+        return;
     const char *path = path_join(arena, policy->top, file->path);
-    *table_put(arena, &policy->staged, path) = (void *)file->blob;
-    if (text_ends_with_nocase(path, AF_MAP_EXTENSION) ||
-        text_ends_with_nocase(path, AF_WORLD_EXTENSION))
+    if (is_document) {
         mark(policy, &policy->documents, text_lower(arena, path));
-    const char *name = path_name(path);
-    if (text_equal_nocase(name, "server_attr") || text_equal_nocase(name, "mapproperty.txt") ||
-        text_equal_nocase(name, "areaproperty.txt")) {
+    } else if (marks_a_map) {
         const char *folder = map_folder_of(arena, path);
         mark(policy, &policy->map_folders, folder);
         mark(policy, &policy->map_roots, path_folder(arena, folder));
+    } else {
+        *table_put(arena, &policy->staged, path) = (void *)file->blob;
+        if (text_equal(name, MANIFEST_NAME))
+            *LIST_PUSH(arena, &policy->tracked) = path;
     }
 }
 
@@ -98,11 +105,13 @@ bool policy_open(struct policy *policy, const char *top, const char *given,
                  struct findings *findings, struct error *error)
 {
     *policy = (struct policy){.top = top, .only_given = given, .findings = findings};
-    if (top && !git_list_index(&policy->arena, &policy->index, error))
+    static const char *const telling[] = {"*.ashenfall*", "*server_attr", "*property.txt", "*.json",
+                                          NULL};
+    struct git_files index = {0};
+    if (top && !git_list_index(telling, &policy->arena, &index, error))
         return false;
-    table_reserve(&policy->arena, &policy->staged, policy->index.count);
-    for (size_t i = 0; i < policy->index.count; i++)
-        note_staged(policy, &policy->index.items[i]);
+    for (size_t i = 0; i < index.count; i++)
+        note_staged(policy, &index.items[i]);
     return add_manifests(policy, given, error);
 }
 

@@ -8,9 +8,9 @@
 #include "workflow/legacy_kind.h"
 
 struct policy {
-    const char *top; /* of the work tree; NULL outside a repository */
-    struct git_files index;
-    struct table staged;      /* each path in the index, to its blob */
+    const char *top;          /* of the work tree; NULL outside a repository */
+    struct strings tracked;   /* the manifests in the index */
+    struct table staged;      /* each .json in the index, to its blob */
     struct table map_folders; /* those that hold a file which only maps have */
     struct table map_roots;   /* the folders of those */
     struct table documents;   /* the staged cooked files' paths, in lower case */

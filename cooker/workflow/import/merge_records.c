@@ -142,13 +142,22 @@ static double spawn_cost(const void *context, size_t old, size_t new)
     return differences * RANK + sqrt(dx * dx + dy * dy);
 }
 
-static af_spawn_set as_in_document(const af_map *document, af_spawn_set edited)
+/* A set that the library made may have no path, and is then written under its name. */
+static bool find_same_set(const af_map *map, const af_spawn_set *set, af_spawn_set *out)
 {
-    af_spawn_set set;
-    for (uint32_t i = 0; af_map_spawn_set(document, i, &set) == AF_OK; i++)
-        if (text_equal(set.path, edited.path) || (!*set.path && text_equal(set.name, edited.name)))
-            return set;
-    return edited;
+    for (uint32_t i = 0; af_map_spawn_set(map, i, out) == AF_OK; i++)
+        if (*set->path && *out->path ? text_equal(set->path, out->path)
+                                     : text_equal_nocase(set->name, out->name))
+            return true;
+    return false;
+}
+
+static void add_set(struct merge *merge, const af_spawn_set *set, const af_spawn_set *rows,
+                    const struct spawns *edited)
+{
+    af_builder_add_spawn_set(merge->builder, set);
+    for (uint32_t i = 0; i < rows->spawn_count; i++)
+        af_builder_add_spawn(merge->builder, &edited->items[rows->first_spawn + i].record);
 }
 
 void merge_spawns(struct merge *merge)
@@ -163,15 +172,16 @@ void merge_spawns(struct merge *merge)
         match_records(&(struct matching){sides[0].count, edited.count, sides[0].content,
                                          edited.content, spawn_cost, sides},
                       &merge->arena);
+    for (uint32_t i = 0; i < edited.count; i++)
+        edited.items[i].record.id = old_of[i] == NO_MATCH ? 0 : sides[0].items[old_of[i]].record.id;
+
+    /* The document's sets keep their names and order, and new ones follow. */
     af_builder_clear(merge->builder, "SETS");
-    af_spawn_set set;
-    for (uint32_t i = 0; af_map_spawn_set(merge->edited, i, &set) == AF_OK; i++) {
-        af_spawn_set kept = as_in_document(merge->document, set);
-        af_builder_add_spawn_set(merge->builder, &kept);
-        for (uint32_t j = set.first_spawn; j < set.first_spawn + set.spawn_count; j++) {
-            af_spawn *spawn = &edited.items[j].record;
-            spawn->id = old_of[j] == NO_MATCH ? 0 : sides[0].items[old_of[j]].record.id;
-            af_builder_add_spawn(merge->builder, spawn);
-        }
-    }
+    af_spawn_set old, new;
+    for (uint32_t i = 0; af_map_spawn_set(merge->document, i, &old) == AF_OK; i++)
+        if (find_same_set(merge->edited, &old, &new))
+            add_set(merge, &old, &new, &edited);
+    for (uint32_t i = 0; af_map_spawn_set(merge->edited, i, &new) == AF_OK; i++)
+        if (!find_same_set(merge->document, &new, &old))
+            add_set(merge, &new, &new, &edited);
 }
