@@ -127,7 +127,8 @@ static void run_graph(struct build *build, const char *store)
 {
     const uint64_t megabyte = UINT64_C(1024) * 1024;
     struct hash build_id = system_build_id();
-    build->store = store_open(store, build->manifest->cache_limit_mb * megabyte);
+    build->store = store_open(store, build->manifest->cache_limit_mb * megabyte,
+                              build->options.store_folder || build->manifest->cache.path);
     build->blobs = blobs_create(build->store, pool_threads(build->pool), build_id);
     graph_open(&build->graph, &(struct graph_options){
                                   .files = &build->project.files,

@@ -89,20 +89,17 @@ static void open_sources(struct project *project, const struct project_options *
             if (openings.items[i].area == area && openings.items[i].source)
                 *LIST_PUSH(arena, &project->sources) = openings.items[i].source;
         if (project->sources.count > first)
-            tree_build(&project->files.trees[area], project->sources.items + first,
-                       project->sources.count - first);
+            files_set_sources(&project->files, area, project->sources.items + first,
+                              project->sources.count - first);
     }
 }
 
 enum project_status project_open(struct project *project, const struct manifest *manifest,
                                  const struct project_options *options, struct error *error)
 {
-    *project = (struct project){
-        .manifest = manifest,
-        .files = {.output_folder = manifest->out.path, .project_folder = manifest->folder},
-    };
+    *project = (struct project){.manifest = manifest};
     findings_init(&project->findings, NULL);
-    memo_init(&project->files.memo);
+    files_init(&project->files, manifest->out.path, manifest->folder);
     open_sources(project, options);
     if (findings_count(&project->findings, SEVERITY_ERROR))
         return PROJECT_UNREADABLE;
@@ -114,11 +111,9 @@ enum project_status project_open(struct project *project, const struct manifest 
 void project_close(struct project *project)
 {
     catalog_free(&project->catalog);
-    for (size_t area = 0; area < TREE_AREA_COUNT; area++)
-        tree_free(&project->files.trees[area]);
+    files_free(&project->files);
     for (size_t i = 0; i < project->sources.count; i++)
         source_close(project->sources.items[i]);
-    memo_free(&project->files.memo);
     findings_free(&project->findings);
     arena_free(&project->arena);
 }

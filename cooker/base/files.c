@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 
+#include <stdatomic.h>
+
 /* No cooked file comes near this: a pack ends below it. */
 #define LARGEST_PLAIN_FILE (UINT64_C(1) << 31)
 
@@ -15,6 +17,33 @@ struct located {
     uint64_t disk_size;
     struct stamp stamp;
 };
+
+/* Several steps ask about each source file, and only the first has to look. */
+struct seen_file {
+    atomic_bool claimed, ready;
+    struct content content;
+};
+
+void files_init(struct files *files, const char *output_folder, const char *project_folder)
+{
+    *files = (struct files){.output_folder = output_folder, .project_folder = project_folder};
+    memo_init(&files->memo);
+}
+
+void files_set_sources(struct files *files, enum area area, struct source *const *sources,
+                       size_t count)
+{
+    struct tree *tree = &files->trees[area];
+    tree_build(tree, sources, count);
+    files->seen[area] = ARENA_NEW(&tree->arena, struct seen_file, tree->files.count);
+}
+
+void files_free(struct files *files)
+{
+    for (size_t area = 0; area < TREE_AREA_COUNT; area++)
+        tree_free(&files->trees[area]);
+    memo_free(&files->memo);
+}
 
 const char *area_name(enum area area)
 {
@@ -142,27 +171,52 @@ static bool hash_located(const struct located *located, struct arena *scratch, s
     return true;
 }
 
-enum read_status files_hash(struct files *files, enum area area, const char *path, struct file *out)
+/* NULL for a file that is not in a tree, or has twins. */
+static struct seen_file *seen_slot(struct files *files, enum area area, const char *path,
+                                   struct file *out)
 {
+    const struct tree_file *file =
+        area < TREE_AREA_COUNT ? tree_get(&files->trees[area], path) : NULL;
+    if (!file || file->twins)
+        return NULL;
+    *out = (struct file){.path = file->path};
+    return &files->seen[area][file - files->trees[area].files.items];
+}
+
+/* Without `may_read`, a file that would have to be read gives READ_FAILED. */
+static enum read_status find_content(struct files *files, enum area area, const char *path,
+                                     bool may_read, struct file *out)
+{
+    struct seen_file *seen = seen_slot(files, area, path, out);
+    if (seen && seen->ready) {
+        out->hash = seen->content.hash;
+        out->bytes.size = (size_t)seen->content.size;
+        return READ_OK;
+    }
     struct arena scratch = {0};
     struct located located = locate(files, area, path, &scratch);
     enum read_status status = located.found ? READ_OK : READ_MISSING;
     *out = (struct file){.path = located.path};
     if (located.found && !recall(files, &located, out)) {
-        if (hash_located(&located, &scratch, out))
+        if (may_read && hash_located(&located, &scratch, out))
             remember(files, &located, out);
         else
             status = READ_FAILED;
     }
     arena_free(&scratch);
+    if (status == READ_OK && seen && !atomic_exchange(&seen->claimed, true)) {
+        seen->content = (struct content){out->hash, out->bytes.size};
+        seen->ready = true;
+    }
     return status;
+}
+
+enum read_status files_hash(struct files *files, enum area area, const char *path, struct file *out)
+{
+    return find_content(files, area, path, true, out);
 }
 
 bool files_known(struct files *files, enum area area, const char *path, struct file *out)
 {
-    struct arena scratch = {0};
-    struct located located = locate(files, area, path, &scratch);
-    bool known = located.found && recall(files, &located, out);
-    arena_free(&scratch);
-    return known;
+    return find_content(files, area, path, false, out) == READ_OK;
 }

@@ -24,7 +24,15 @@ struct files {
     struct tree trees[TREE_AREA_COUNT];
     const char *output_folder, *project_folder;
     struct memo memo;
+    struct seen_file *seen[TREE_AREA_COUNT]; /* for each file of a tree */
 };
+
+/* Starts with empty trees. */
+void files_init(struct files *files, const char *output_folder, const char *project_folder);
+/* As tree_build. */
+void files_set_sources(struct files *files, enum area area, struct source *const *sources,
+                       size_t count);
+void files_free(struct files *files);
 
 enum read_status {
     READ_OK,
@@ -43,7 +51,8 @@ struct file {
 enum read_status files_read(struct files *files, enum area area, const char *path,
                             struct arena *arena, struct file *out, struct error *error);
 
-/* The file's hash and size, with `bytes.data` left NULL. It is read only if its stamp is new. */
+/* The file's hash and size, with `bytes.data` left NULL. It is read only if its stamp is new, and
+ * a source file's first answer stands for the rest of the run. */
 enum read_status files_hash(struct files *files, enum area area, const char *path,
                             struct file *out);
 /* The same, but false rather than read anything. */

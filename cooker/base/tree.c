@@ -1,12 +1,13 @@
 #include "base/tree.h"
 
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 
-static int compare_files(const void *left, const void *right)
+#include <stdlib.h>
+
+static int compare_files(const struct tree_file *a, const struct tree_file *b)
 {
-    const struct tree_file *a = left;
-    const struct tree_file *b = right;
     int order = strcmp(a->key, b->key);
     if (order == 0 && a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
@@ -16,22 +17,62 @@ static int compare_files(const void *left, const void *right)
 /* `text` itself if it is in lower case already, as most paths are. */
 static const char *lowered(struct arena *arena, const char *text)
 {
-    return strpbrk(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") ? text_lower(arena, text) : text;
+    bool has_capital = false;
+    for (size_t i = 0, length = strlen(text); i < length; i++)
+        has_capital |= (uint8_t)(text[i] - 'A') <= 'Z' - 'A';
+    return has_capital ? text_lower(arena, text) : text;
 }
 
-/* Keeps, of each run of equal keys, those from the first source. Gives the new count. */
-static size_t drop_shadowed(struct tree_file *files, size_t count)
+static size_t end_of_run(struct tree_file *const *files, size_t start, size_t count)
+{
+    while (++start < count && compare_files(files[start - 1], files[start]) <= 0)
+        continue;
+    return start < count ? start : count;
+}
+
+/* A merge of the runs that are already in order. Sources list their files in a few long ones, so
+ * this takes a fraction of qsort's time, which every idle cook would pay. Gives `files` or `spare`.
+ */
+static struct tree_file **sort_files(struct tree_file **files, struct tree_file **spare,
+                                     size_t count)
+{
+    size_t *ends = must_calloc(count, sizeof *ends);
+    size_t runs = 0;
+    for (size_t start = 0; start < count; start = ends[runs++])
+        ends[runs] = end_of_run(files, start, count);
+    for (; runs > 1; runs = (runs + 1) / 2) {
+        size_t next = 0;
+        for (size_t run = 0; run < runs; run += 2) {
+            size_t left = next;
+            size_t middle = ends[run];
+            size_t end = ends[run / 2] = ends[run + 1 < runs ? run + 1 : run];
+            for (size_t right = middle; next < end; next++) {
+                bool from_left = right == end ||
+                                 (left < middle && compare_files(files[left], files[right]) <= 0);
+                spare[next] = files[from_left ? left++ : right++];
+            }
+        }
+        struct tree_file **sorted = spare;
+        spare = files;
+        files = sorted;
+    }
+    free(ends);
+    return files;
+}
+
+/* Copies, of each run of equal keys, the files of the first source. Gives their number. */
+static size_t copy_unshadowed(struct tree_file *const *sorted, size_t count, struct tree_file *out)
 {
     size_t kept = 0;
     struct tree_file *first = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (!first || strcmp(first->key, files[i].key) != 0)
-            first = &files[kept];
-        else if (first->rank == files[i].rank)
+        if (!first || strcmp(first->key, sorted[i]->key) != 0)
+            first = &out[kept];
+        else if (first->rank == sorted[i]->rank)
             first->twins++;
         else
             continue;
-        files[kept++] = files[i];
+        out[kept++] = *sorted[i];
     }
     return kept;
 }
@@ -45,16 +86,20 @@ void tree_build(struct tree *tree, struct source *const *sources, size_t count)
         total += sources[i]->count;
 
     struct tree_file *files = ARENA_NEW(arena, struct tree_file, total);
-    struct tree_file *next = files;
-    for (uint32_t rank = 0; rank < count; rank++) {
-        for (uint32_t index = 0; index < sources[rank]->count; index++) {
+    struct arena scratch = {0};
+    struct tree_file *listed = ARENA_NEW(&scratch, struct tree_file, total);
+    struct tree_file **order = ARENA_NEW(&scratch, struct tree_file *, total * 2);
+    for (uint32_t rank = 0, next = 0; rank < count; rank++) {
+        for (uint32_t index = 0; index < sources[rank]->count; index++, next++) {
             const char *path = sources[rank]->paths[index];
-            *next++ = (struct tree_file){lowered(arena, path), path, sources[rank], rank, index};
+            listed[next] =
+                (struct tree_file){lowered(arena, path), path, sources[rank], rank, index};
+            order[next] = &listed[next];
         }
     }
-    sort_items(files, total, sizeof *files, compare_files);
-    total = drop_shadowed(files, total);
+    total = copy_unshadowed(sort_files(order, order + total, total), total, files);
     tree->files = (struct tree_range){files, total};
+    arena_free(&scratch);
 
     table_reserve(arena, &tree->by_key, total);
     for (size_t i = total; i-- > 0;) {

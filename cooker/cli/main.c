@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "cli/help.h"
@@ -100,6 +101,7 @@ static enum exit_status run(struct invocation *invocation, int count, char **wor
         print_command_help(command);
         return EXIT_DONE;
     }
+    memory_tune();
     system_catch_signals();
     enum exit_status status = run_command(invocation);
     return system_interrupted() ? EXIT_INTERRUPTED : status;

@@ -21,7 +21,8 @@ enum {
 
 /* Without syncing, a killed process still leaves a whole file. A power cut may not; that is then
  * found and mended like any other damage. */
-static const char settings[] = "PRAGMA synchronous = OFF; PRAGMA cache_size = -512";
+static const char settings[] =
+    "PRAGMA synchronous = OFF; PRAGMA journal_mode = TRUNCATE; PRAGMA cache_size = -256";
 
 static const char schema[] =
     "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; BEGIN IMMEDIATE;"
@@ -48,7 +49,7 @@ static const char *const statement_text[STATEMENT_COUNT] = {
 
 struct database {
     const char *path;
-    bool read_only;
+    bool read_only, shared;
     bool replaced; /* once is enough */
     bool given_up;
     sqlite3 *connection; /* NULL until there is a file */
@@ -142,11 +143,12 @@ static void connect_to_file(struct database *database)
         replace(database, "it was written by another version of cook");
 }
 
-struct database *database_open(const char *path, bool read_only)
+struct database *database_open(const char *path, enum database_use use)
 {
     struct database *database = must_calloc(1, sizeof *database);
     database->path = arena_strdup(&database->arena, path);
-    database->read_only = read_only;
+    database->read_only = use == DATABASE_READ_ONLY;
+    database->shared = use != DATABASE_OWN;
     findings_init(&database->findings, NULL);
     if (disk_stat(path).kind != DISK_MISSING)
         connect_to_file(database);
@@ -195,6 +197,9 @@ static struct hash check_of(struct hash key, struct bytes value)
 bool database_get(struct database *database, struct hash key, struct arena *arena,
                   struct bytes *out)
 {
+    /* Each transaction costs several system calls. */
+    if (!database->shared && database->connection && sqlite3_get_autocommit(database->connection))
+        execute(database, "BEGIN");
     sqlite3_stmt *query = statement(database, SELECT_VALUE);
     if (!query)
         return false;
@@ -243,6 +248,8 @@ static void make_file(struct database *database)
 
 void database_put(struct database *database, const struct database_row *rows, size_t count)
 {
+    if (database->connection && !sqlite3_get_autocommit(database->connection))
+        execute(database, "COMMIT");
     /* Damage that shows on the way replaces the file, and the second try fills the new one. */
     bool done = database->read_only || count + database->used.count == 0;
     while (!done && !database->given_up) {

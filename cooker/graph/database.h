@@ -6,8 +6,14 @@
 #include "base/findings.h"
 #include "base/hash.h"
 
-/* Never NULL. The file is made when the first value is written, and never with `read_only`. */
-struct database *database_open(const char *path, bool read_only);
+enum database_use {
+    DATABASE_READ_ONLY,
+    DATABASE_OWN,    /* no other process writes it, so reads share one transaction */
+    DATABASE_SHARED, /* other processes may write it at any time */
+};
+
+/* Never NULL. The file is made when the first value is written. */
+struct database *database_open(const char *path, enum database_use use);
 void database_close(struct database *database);
 
 bool database_get(struct database *database, struct hash key, struct arena *arena,

@@ -13,8 +13,8 @@ void graph_open(struct graph *graph, const struct graph_options *options)
     ledger_open(&graph->ledger, folder);
     if (!options->dry_run)
         ledger_sweep(&graph->ledger);
-    graph->database =
-        database_open(path_join(&graph->arena, folder, CACHE_FOLDER "/cook.db"), options->dry_run);
+    graph->database = database_open(path_join(&graph->arena, folder, CACHE_FOLDER "/cook.db"),
+                                    options->dry_run ? DATABASE_READ_ONLY : DATABASE_OWN);
     history_load(graph);
 }
 

@@ -23,17 +23,19 @@ struct batch {
 struct store {
     const char *path; /* NULL for a store that keeps nothing */
     uint64_t byte_limit;
+    enum database_use use;
     struct database *database;
     struct batch batch;
     struct lock lock;
     struct arena arena;
 };
 
-struct store *store_open(const char *folder, uint64_t byte_limit)
+struct store *store_open(const char *folder, uint64_t byte_limit, bool shared)
 {
     struct store *store = must_calloc(1, sizeof *store);
     store->path = folder ? path_join(&store->arena, folder, "store.db") : NULL;
     store->byte_limit = byte_limit;
+    store->use = shared ? DATABASE_SHARED : DATABASE_OWN;
     lock_init(&store->lock);
     return store;
 }
@@ -41,7 +43,7 @@ struct store *store_open(const char *folder, uint64_t byte_limit)
 static struct database *opened(struct store *store)
 {
     if (!store->database)
-        store->database = database_open(store->path, false);
+        store->database = database_open(store->path, store->use);
     return store->database;
 }
 

@@ -8,8 +8,9 @@
 
 #define STORE_DEFAULT_LIMIT (UINT64_C(1024) * 1024 * 1024)
 
-/* Nothing is opened until it is needed. With a NULL folder the store keeps nothing. */
-struct store *store_open(const char *folder, uint64_t byte_limit);
+/* Nothing is opened until it is needed. With a NULL folder the store keeps nothing. One that is
+ * not `shared` is read faster, but makes any other process that writes it wait. */
+struct store *store_open(const char *folder, uint64_t byte_limit, bool shared);
 /* Saves what is waiting and drops the least recently used entries over the limit. Adds a finding
  * for each trouble met so far. */
 void store_finish(struct store *store, struct findings *findings);

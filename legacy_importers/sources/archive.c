@@ -7,7 +7,6 @@
 #include "legacy_importers/sources/archive_unpack.h"
 #include "legacy_importers/sources/store.h"
 
-#define SPOOLS_FOLDER "archives"
 #define SPOOL_NAME "spool"
 #define CHANGED "the archive changed while it was being read; run cook again"
 
@@ -28,12 +27,6 @@ struct archive_source {
 };
 
 /* Each source has a folder of its own, so whatever else is in it is stale. */
-static const char *spool_folder(struct arena *arena, const char *cache_folder, const char *label)
-{
-    return arena_printf(arena, "%s/" SPOOLS_FOLDER "/%s", cache_folder,
-                        hash_to_text(hash_string(label)).digits);
-}
-
 /* The build is in it because the listing's layout, and what is skipped, belong to the build. */
 static struct hash spool_key(const struct archive_source *archive)
 {
@@ -202,7 +195,7 @@ struct store *archive_open(const struct source_options *options, struct findings
     archive->stamp = disk_stat(archive->path).stamp;
     if (options->cache_folder && archive->stamp.settled)
         archive->spool_path = path_join(
-            arena, spool_folder(arena, options->cache_folder, options->label), SPOOL_NAME);
+            arena, source_cache_folder(arena, options->cache_folder, options->label), SPOOL_NAME);
     if (!open_spool(archive, findings, error)) {
         archive_close(&archive->store.source);
         return NULL;
@@ -213,19 +206,4 @@ struct store *archive_open(const struct source_options *options, struct findings
     archive->store.source.paths = paths;
     archive->store.source.count = archive->files.count;
     return &archive->store;
-}
-
-void source_prune_cache(const char *cache_folder, const struct strings *labels)
-{
-    struct arena arena = {0};
-    struct strings kept = {0};
-    for (size_t i = 0; i < labels->count; i++)
-        *LIST_PUSH(&arena, &kept) = path_name(spool_folder(&arena, cache_folder, labels->items[i]));
-    const char *folder = path_join(&arena, cache_folder, SPOOLS_FOLDER);
-    struct disk_entries entries;
-    if (disk_list(folder, &arena, &entries, NULL))
-        for (size_t i = 0; i < entries.count; i++)
-            if (!strings_contain(&kept, entries.items[i].name))
-                disk_remove_tree(path_join(&arena, folder, entries.items[i].name), NULL);
-    arena_free(&arena);
 }

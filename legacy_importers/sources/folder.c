@@ -1,5 +1,6 @@
 /* A folder of loose files. It is listed one level at a time, the folders of a level in parallel,
  * and no file is looked at until its stamp or its bytes are asked for. */
+#include "base/listings.h"
 #include "base/path.h"
 #include "legacy_importers/sources/limits.h"
 #include "legacy_importers/sources/store.h"
@@ -33,6 +34,7 @@ struct walk {
     struct findings *findings;
     struct strings excluded; /* resolved, and all below the root */
     struct branches level;
+    struct listings listings;
     atomic_size_t entries, folder_links;
 };
 
@@ -191,7 +193,7 @@ static void list_branch(void *context, size_t index)
     struct arena scratch = {0};
     struct disk_entries entries;
     struct error error;
-    if (!disk_list(branch->real, &scratch, &entries, &error))
+    if (!listings_list(&walk->listings, branch->real, &scratch, &entries, &error))
         branch->failure = arena_strdup(arena, error.message);
     walk->entries += entries.count;
     bool careful = holds_excluded(walk, branch);
@@ -243,10 +245,13 @@ struct store *folder_open(const struct source_options *options, struct findings 
     struct branch top = {.path = "", .real = folder->root};
     struct strings paths = {0};
     *LIST_PUSH(arena, &walk.level) = &top;
+    const char *cache = source_cache_folder(arena, options->cache_folder, options->label);
+    listings_open(&walk.listings, cache ? path_join(arena, cache, "listings") : NULL);
     while (walk.level.count) {
         pool_for(options->pool, walk.level.count, list_branch, &walk);
         descend(&walk, &paths);
     }
+    listings_close(&walk.listings);
     folder->store.source.paths = paths.items;
     folder->store.source.count = paths.count;
 

@@ -67,6 +67,30 @@ void source_close(struct source *source)
         source->ops->close(source);
 }
 
+const char *source_cache_folder(struct arena *arena, const char *cache_folder, const char *label)
+{
+    if (!cache_folder)
+        return NULL;
+    return arena_printf(arena, "%s/" SOURCE_CACHES_FOLDER "/%s", cache_folder,
+                        hash_to_text(hash_string(label)).digits);
+}
+
+void source_prune_cache(const char *cache_folder, const struct strings *labels)
+{
+    struct arena arena = {0};
+    struct strings kept = {0};
+    for (size_t i = 0; i < labels->count; i++)
+        *LIST_PUSH(&arena, &kept) =
+            path_name(source_cache_folder(&arena, cache_folder, labels->items[i]));
+    const char *folder = path_join(&arena, cache_folder, SOURCE_CACHES_FOLDER);
+    struct disk_entries entries;
+    if (disk_list(folder, &arena, &entries, NULL))
+        for (size_t i = 0; i < entries.count; i++)
+            if (!strings_contain(&kept, entries.items[i].name))
+                disk_remove_tree(path_join(&arena, folder, entries.items[i].name), NULL);
+    arena_free(&arena);
+}
+
 enum source_kind source_kind(const struct source *source)
 {
     return ((const struct store *)source)->kind;

@@ -11,7 +11,7 @@ struct source_options {
     const char *label; /* for messages, and the name of an archive's spool; `path` by default */
     struct pack_keys keys;
     struct strings exclude;   /* files and folders below `path` to leave out; they need not exist */
-    const char *cache_folder; /* archives are unpacked into archives/ here; NULL keeps nothing */
+    const char *cache_folder; /* see source_cache_folder; NULL keeps nothing */
     struct pool *pool;
 };
 
@@ -24,7 +24,12 @@ struct source *source_open(const struct source_options *options, struct findings
 /* Accepts NULL. */
 void source_close(struct source *source);
 
-/* Removes the spools in `cache_folder` of every archive whose label is not listed. */
+/* In a cache folder: what is kept of each source, an archive's spool or a folder's listings. */
+#define SOURCE_CACHES_FOLDER "sources"
+
+/* The folder in it for the source with this label; NULL if `cache_folder` is. */
+const char *source_cache_folder(struct arena *arena, const char *cache_folder, const char *label);
+/* Removes those of every source whose label is not listed. */
 void source_prune_cache(const char *cache_folder, const struct strings *labels);
 
 struct memory_file {

@@ -41,11 +41,11 @@ static const struct rule double_rule = {"double", NULL, twice};
 /* The two steps' states, and the count in the first one's finding. */
 static const char *run_graph(void)
 {
-    struct files files = {.output_folder = scratch("out"), .project_folder = scratch("")};
-    struct store *store = store_open(NULL, 0);
+    struct files files;
+    files_init(&files, scratch("out"), scratch(""));
+    struct store *store = store_open(NULL, 0, false);
     struct graph graph;
     cr_assert(disk_make_folders(files.output_folder, NULL));
-    memo_init(&files.memo);
     graph_open(&graph, &(struct graph_options){.files = &files, .store = store});
     struct step *first = graph_add(&graph, &shorten_rule, NULL, NULL);
     struct step *second = graph_add(&graph, &double_rule, NULL, NULL);
@@ -58,7 +58,7 @@ static const char *run_graph(void)
                     (int)first->findings.items[0].place.count);
     graph_close(&graph);
     store_close(store);
-    memo_free(&files.memo);
+    files_free(&files);
     return result;
 }
 

@@ -40,7 +40,7 @@ static const char *finish(struct store *store)
 
 static const char *fill(int first, int end, uint64_t limit)
 {
-    struct store *store = store_open(scratch("store"), limit);
+    struct store *store = store_open(scratch("store"), limit, true);
     for (int i = first; i < end; i++)
         store_put(store, key_of(i), value_of(i));
     return finish(store);
@@ -48,7 +48,7 @@ static const char *fill(int first, int end, uint64_t limit)
 
 static bool holds(int number, const char *expected_code)
 {
-    struct store *store = store_open(scratch("store"), STORE_DEFAULT_LIMIT);
+    struct store *store = store_open(scratch("store"), STORE_DEFAULT_LIMIT, false);
     struct bytes value;
     bool found = store_get(store, key_of(number), test_arena(), &value);
     cr_assert(!found || bytes_equal(value, value_of(number)), "the store gave a wrong value");

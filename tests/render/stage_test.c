@@ -171,7 +171,7 @@ DRAWING_TEST(stage, a_failed_check_fails_the_step_and_writes_the_marked_picture)
     struct graph graph;
     cr_assert(disk_make_folders(files.output_folder, NULL));
     memo_init(&files.memo);
-    struct store *store = store_open(scratch("out"), STORE_DEFAULT_LIMIT);
+    struct store *store = store_open(scratch("out"), STORE_DEFAULT_LIMIT, false);
     graph_open(&graph, &(struct graph_options){.files = &files, .store = store});
     struct step *step = graph_add(&graph, &RULE, "hills", NULL);
     graph_want(step);
