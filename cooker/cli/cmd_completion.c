@@ -75,7 +75,7 @@ static const struct option options[] = {
 
 const struct command command_completion = {
     .name = "completion",
-    .group = GROUP_START,
+    .group = GROUP_SHELL,
     .synopsis = "bash|zsh|fish",
     .summary = "print a script that completes commands, options and maps",
     .details = "Installing cook installs all three. Otherwise load one as the shell starts:\n"

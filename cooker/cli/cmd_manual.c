@@ -112,7 +112,7 @@ static enum exit_status run(struct invocation *invocation)
 
 const struct command command_manual = {
     .name = "manual",
-    .group = GROUP_START,
+    .group = GROUP_SHELL,
     .synopsis = "",
     .summary = "print the man page, in roff",
     .details = "To read it without installing it: cook manual | man -l -",

@@ -45,6 +45,7 @@ enum command_group {
     GROUP_COOK,
     GROUP_CHECK,
     GROUP_TEAM,
+    GROUP_SHELL,
     GROUP_COUNT,
 };
 
