@@ -87,8 +87,11 @@ void specimen_spoil_word(struct specimen *specimen, size_t offset, size_t limit)
 
 static size_t pick_offset(struct specimen *specimen)
 {
-    if (specimen->kind == AF_FILE_PACK_INDEX || specimen_draw(specimen, 2))
+    if (specimen_draw(specimen, 2))
         return specimen_draw(specimen, specimen->size);
+    /* Places near the start of an index are as likely in a large one as in a small one. */
+    if (specimen->kind == AF_FILE_PACK_INDEX)
+        return specimen_draw(specimen, (size_t)16 << specimen_draw(specimen, 6)) % specimen->size;
     return container_pick_offset(specimen);
 }
 

@@ -73,10 +73,13 @@ bool probe_blob(struct probe *probe, struct bytes blob)
     if (af_blob_describe(alone, &info) != AF_OK)
         return false;
     probe->layer = info.layer;
-    return probe_expect(probe,
-                        info.layer <= AF_LAYER_SERVER && info.size <= probe->decoded.capacity,
-                        "accepted a blob that suits no layer") &&
-           af_blob_decode(alone, guard_last(&probe->decoded, info.size), info.size) == AF_OK;
+    if (!probe_expect(probe, info.layer <= AF_LAYER_SERVER && info.size <= probe->decoded.capacity,
+                      "accepted a blob that suits no layer"))
+        return false;
+    /* Filters look back as well as ahead, so the blob's CRC picks the guard that its content meets.
+     */
+    size_t room = alone.data[0] % 2 ? info.size : probe->decoded.capacity;
+    return af_blob_decode(alone, guard_last(&probe->decoded, room), info.size) == AF_OK;
 }
 
 bool probe_file(struct probe *probe, struct bytes file, struct reach reach)
