@@ -2,7 +2,7 @@
 #include "cli/failure.h"
 #include "legacy_importers/sources/open.h"
 #include "workflow/documents.h"
-#include "workflow/init/init.h"
+#include "workflow/init.h"
 
 enum {
     MOST_UNPLACED = 10 /* spawn files, without -v */

@@ -5,7 +5,7 @@
 #include "cli/failure.h"
 #include "rules/judge.h"
 #include "workflow/documents.h"
-#include "workflow/migrate/migrate.h"
+#include "workflow/migrate.h"
 
 enum {
     MOST_LINES = 30 /* of one list, without -v */

@@ -1,4 +1,4 @@
-#include "workflow/edit/edit.h"
+#include "workflow/edit.h"
 
 #include "base/path.h"
 #include "base/text.h"

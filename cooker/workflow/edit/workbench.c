@@ -4,7 +4,7 @@
 #include "base/new_file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "workflow/export_job.h"
+#include "workflow/export/job.h"
 
 #define STATE_FOLDER ".state"
 #define HASHES_FILE "hashes"

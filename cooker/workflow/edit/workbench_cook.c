@@ -11,7 +11,7 @@
 #include "rules/build.h"
 #include "rules/judge.h"
 #include "rules/outputs.h"
-#include "workflow/export_job.h"
+#include "workflow/export/job.h"
 #include "workflow/holdings.h"
 
 static const struct manifest_severity SEVERITIES[] = {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "legacy_importers/formats/settings.h"
 #include "legacy_importers/formats/tokens.h"
-#include "workflow/export_job.h"
+#include "workflow/export/job.h"
 
 bool world_files_open(const struct workbench *bench, af_world **world, struct placements *out,
                       struct error *error)

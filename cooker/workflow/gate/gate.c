@@ -1,6 +1,6 @@
 /* A usual commit costs three git processes at most: the rest of the index and the manifests are
  * read only once a file is under suspicion. */
-#include "workflow/gate/gate.h"
+#include "workflow/gate.h"
 
 #include "base/codes/workflow.h"
 #include "base/disk.h"

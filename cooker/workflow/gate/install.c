@@ -1,4 +1,4 @@
-#include "workflow/gate/gate.h"
+#include "workflow/gate.h"
 
 #include "base/disk.h"
 #include "base/new_file.h"

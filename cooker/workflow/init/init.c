@@ -1,4 +1,4 @@
-#include "workflow/init/init.h"
+#include "workflow/init.h"
 
 #include "base/json.h"
 #include "base/new_file.h"

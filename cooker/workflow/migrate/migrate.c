@@ -1,4 +1,4 @@
-#include "workflow/migrate/migrate.h"
+#include "workflow/migrate.h"
 
 #include "base/codes/workflow.h"
 #include "base/new_file.h"

@@ -1,4 +1,4 @@
-#include "workflow/export_target.h"
+#include "workflow/export/target.h"
 
 #include "base/codes/export.h"
 #include "base/disk.h"

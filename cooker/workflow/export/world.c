@@ -1,5 +1,5 @@
 /* What ties the maps together: the atlas, the server's index, and a manifest. */
-#include "workflow/export_job.h"
+#include "workflow/export/job.h"
 
 #include "base/codes/export.h"
 #include "base/disk.h"

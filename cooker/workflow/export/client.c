@@ -1,5 +1,5 @@
 /* One map's client folder and texture set. */
-#include "workflow/export_job.h"
+#include "workflow/export/job.h"
 
 #include "base/codes/export.h"
 #include "legacy_importers/formats/area_data.h"

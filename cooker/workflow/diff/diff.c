@@ -1,6 +1,6 @@
 #include "base/table.h"
 #include "base/text.h"
-#include "workflow/diff_parts.h"
+#include "workflow/diff/parts.h"
 #include "workflow/inspect_file.h"
 
 static const struct topic FILES = {"files", "file", "files"};

@@ -1,5 +1,5 @@
 /* Names in cooked files are not trusted: each passes export_path_is_safe before it is a path. */
-#include "workflow/export_plan.h"
+#include "workflow/export/plan.h"
 
 #include "base/codes/export.h"
 #include "base/path.h"

@@ -3,7 +3,7 @@
  * and has to be known by what stayed the same. */
 #include "base/table.h"
 #include "base/text.h"
-#include "workflow/diff_parts.h"
+#include "workflow/diff/parts.h"
 
 #include <inttypes.h>
 #include <math.h>

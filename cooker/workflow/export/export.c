@@ -2,8 +2,8 @@
 
 #include "base/codes/export.h"
 #include "base/path.h"
-#include "workflow/export_job.h"
-#include "workflow/export_target.h"
+#include "workflow/export/job.h"
+#include "workflow/export/target.h"
 
 /* Each map is two tasks, its client side and its server side. */
 static void write_side(void *context, size_t index)

@@ -1,5 +1,5 @@
 /* One map's server folder, and the spawn files that it has elsewhere. */
-#include "workflow/export_job.h"
+#include "workflow/export/job.h"
 
 #include "base/path.h"
 #include "legacy_importers/formats/server_attr.h"

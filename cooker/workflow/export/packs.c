@@ -1,5 +1,5 @@
 /* The client side as packs, and the Index and root pack that make a client load them. */
-#include "workflow/export_job.h"
+#include "workflow/export/job.h"
 
 #include "base/codes/export.h"
 #include "base/disk.h"

@@ -1,4 +1,4 @@
-#include "workflow/export_plan.h"
+#include "workflow/export/plan.h"
 
 #include "base/codes/export.h"
 #include "base/disk.h"

@@ -1,6 +1,6 @@
 /* Compares rasters cell by cell, and says how many changed and where. */
 #include "base/text.h"
-#include "workflow/diff_parts.h"
+#include "workflow/diff/parts.h"
 
 #include <inttypes.h>
 

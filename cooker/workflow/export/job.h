@@ -2,7 +2,7 @@
 #pragma once
 
 #include "legacy_importers/formats/settings.h"
-#include "workflow/export_plan.h"
+#include "workflow/export/plan.h"
 
 #define EXPORT_PACKS "client/pack"
 #define EXPORT_SERVER_MAPS "server/map"

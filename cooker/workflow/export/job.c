@@ -1,4 +1,4 @@
-#include "workflow/export_job.h"
+#include "workflow/export/job.h"
 
 #include "base/hash.h"
 #include "base/new_file.h"
