@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "legacy_importers/formats/settings.h"
 #include "legacy_importers/formats/spawns.h"
-#include "rules/spawn_files.h"
-#include "rules/texture_set_path.h"
+#include "rules/legacy/spawn_files.h"
+#include "rules/legacy/texture_set_path.h"
 #include "workflow/legacy_kind.h"
 
 struct survey {

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "legacy_importers/formats/settings.h"
-#include "rules/texture_set_path.h"
+#include "rules/legacy/texture_set_path.h"
 
 struct folder {
     const char *path, *key; /* "" for a source that is itself one map */

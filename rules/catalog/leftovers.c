@@ -4,7 +4,7 @@
 #include "base/codes/cook.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/spawn_files.h"
+#include "rules/legacy/spawn_files.h"
 
 static void account_attached_sets(struct survey *survey)
 {

@@ -2,7 +2,7 @@
 
 #include "base/codes/lint.h"
 #include "base/text.h"
-#include "rules/texture_file.h"
+#include "rules/legacy/texture_file.h"
 
 enum {
     TILE_VALUES = UINT8_MAX + 1,

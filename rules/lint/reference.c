@@ -4,7 +4,7 @@
 #include "base/codes/lint.h"
 #include "base/path.h"
 #include "legacy_importers/formats/property.h"
-#include "rules/mob_tables.h"
+#include "rules/legacy/mob_tables.h"
 
 /* A result is a run of tables: a byte that says which, a count, and entries in key order. An entry
  * is its key, what it misses, and one more than the table that it misses it from, or 0. */

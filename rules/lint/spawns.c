@@ -3,8 +3,8 @@
 #include "base/codes/lint.h"
 #include "base/text.h"
 #include "legacy_importers/formats/spawns.h"
+#include "rules/legacy/mob_tables.h"
 #include "rules/lint/footing.h"
-#include "rules/mob_tables.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "legacy_importers/formats/rasters.h"
-#include "rules/weld.h"
+#include "rules/map/weld.h"
 
 static const char *const file_names[CHUNK_FILE_COUNT] = {
     [AF_LAYER_HEIGHT] = "height.raw",

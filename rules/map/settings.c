@@ -4,7 +4,7 @@
 #include "base/codes/cook.h"
 #include "base/codes/formats.h"
 #include "legacy_importers/formats/texture_set.h"
-#include "rules/texture_set_path.h"
+#include "rules/legacy/texture_set_path.h"
 
 /* What the stock editor writes, for a map whose client says nothing. */
 #define DEFAULT_HEIGHT_SCALE 0.5F

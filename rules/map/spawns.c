@@ -5,7 +5,7 @@
 #include "base/codes/formats.h"
 #include "legacy_importers/formats/spawns.h"
 #include "legacy_importers/formats/town.h"
-#include "rules/spawn_files.h"
+#include "rules/legacy/spawn_files.h"
 
 static void cook_town(struct map_job *job)
 {

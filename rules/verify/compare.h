@@ -1,7 +1,7 @@
 /* What the comparisons share. */
 #pragma once
 
-#include "rules/legacy_files.h"
+#include "rules/legacy/files.h"
 #include "rules/verify.h"
 
 #include <stdatomic.h>

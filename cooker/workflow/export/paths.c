@@ -4,7 +4,7 @@
 #include "base/codes/export.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/texture_set_path.h"
+#include "rules/legacy/texture_set_path.h"
 
 #define TEXTURE_SET_FOLDER "textureset/"
 

@@ -4,7 +4,7 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/spawn_files.h"
+#include "rules/legacy/spawn_files.h"
 #include "workflow/documents.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "rules/placements.h"
+#include "rules/world/placements.h"
 
 #include "base/codes/cook.h"
 #include "base/path.h"

@@ -1,7 +1,7 @@
-#include "rules/legacy_files.h"
+#include "rules/legacy/files.h"
 
 #include "base/path.h"
-#include "rules/texture_set_path.h"
+#include "rules/legacy/texture_set_path.h"
 
 void legacy_files_depend(struct step *step, const struct catalog_map *map)
 {

@@ -5,7 +5,7 @@
 #include "base/codes/report.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/mob_tables.h"
+#include "rules/legacy/mob_tables.h"
 
 static const char *find_table(struct step *step, const char *name)
 {

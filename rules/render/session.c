@@ -1,4 +1,4 @@
-#include "rules/render_session.h"
+#include "rules/render/session.h"
 
 #include "base/disk.h"
 #include "base/new_file.h"

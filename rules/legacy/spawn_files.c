@@ -1,4 +1,4 @@
-#include "rules/spawn_files.h"
+#include "rules/legacy/spawn_files.h"
 
 #include "base/codes/cook.h"
 #include "base/path.h"

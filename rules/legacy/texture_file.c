@@ -1,4 +1,4 @@
-#include "rules/texture_file.h"
+#include "rules/legacy/texture_file.h"
 
 #include "base/path.h"
 

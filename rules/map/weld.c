@@ -1,4 +1,4 @@
-#include "rules/weld.h"
+#include "rules/map/weld.h"
 
 #include "base/memory.h"
 

@@ -2,9 +2,9 @@
 
 #include "base/codes/render.h"
 #include "base/text.h"
+#include "rules/legacy/texture_file.h"
 #include "rules/outputs.h"
-#include "rules/render_session.h"
-#include "rules/texture_file.h"
+#include "rules/render/session.h"
 
 static const struct {
     const struct finding_code *code;

@@ -1,4 +1,4 @@
-#include "rules/mob_tables.h"
+#include "rules/legacy/mob_tables.h"
 
 #include "base/codes/formats.h"
 #include "base/path.h"

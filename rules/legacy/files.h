@@ -6,7 +6,7 @@
 #include "graph/step.h"
 #include "legacy_importers/formats/area_data.h"
 #include "legacy_importers/formats/texture_set.h"
-#include "rules/spawn_files.h"
+#include "rules/legacy/spawn_files.h"
 
 struct legacy_files {
     struct step *step;

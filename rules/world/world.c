@@ -3,7 +3,7 @@
 #include "base/codes/cook.h"
 #include "legacy_importers/formats/parse.h"
 #include "rules/outputs.h"
-#include "rules/placements.h"
+#include "rules/world/placements.h"
 
 static const char *describe_side(struct arena *arena, const struct catalog_side *side)
 {
