@@ -5,13 +5,13 @@
 #include "base/text.h"
 #include "legacy_importers/sources/archive_reader.h"
 #include "legacy_importers/sources/archive_unpack.h"
-#include "legacy_importers/sources/store.h"
+#include "legacy_importers/sources/provider.h"
 
 #define SPOOL_NAME "spool"
 #define CHANGED "the archive changed while it was being read; run cook again"
 
 struct archive_source {
-    struct store store;
+    struct provider provider;
     const char *path;
     const char *spool_path; /* NULL if the spool is not to be kept */
     struct stamp stamp;
@@ -30,7 +30,7 @@ struct archive_source {
 /* The build is in it because the listing's layout, and what is skipped, belong to the build. */
 static struct hash spool_key(const struct archive_source *archive)
 {
-    struct hash key = hash_add_string(system_build_id(), archive->store.source.label);
+    struct hash key = hash_add_string(system_build_id(), archive->provider.source.label);
     return hash_add(key, &archive->stamp.id, sizeof archive->stamp.id);
 }
 
@@ -42,7 +42,7 @@ static bool unpack(const struct archive_source *archive, struct spool *out, stru
     arena_free(&scratch);
     struct spool_writer writer;
     return spool_writer_open(&writer, archive->spool_path, spool_key(archive), error) &&
-           archive_unpack(archive->path, archive->store.source.label, &writer, out, error);
+           archive_unpack(archive->path, archive->provider.source.label, &writer, out, error);
 }
 
 static bool is_unchanged(const struct archive_source *archive, struct error *error)
@@ -110,7 +110,7 @@ static bool read_part(struct archive_source *archive, const struct archived_file
     const struct archived_bytes *bytes = &file->bytes;
     if (bytes->state == ARCHIVED_UNREADABLE)
         return FAIL(error, "%s", file->problem);
-    if (!store_check_range(bytes->size, offset, size, error))
+    if (!provider_check_range(bytes->size, offset, size, error))
         return false;
     uint8_t *data = arena_alloc_raw(arena, size + 1);
     bool ok = bytes->state == ARCHIVED_SKIPPED
@@ -122,10 +122,10 @@ static bool read_part(struct archive_source *archive, const struct archived_file
 }
 
 /* Only for an .epk, which is never skipped. */
-static bool archive_read_range(struct store *store, size_t file, uint64_t offset, size_t size,
+static bool archive_read_range(struct provider *provider, size_t file, uint64_t offset, size_t size,
                                struct arena *arena, struct bytes *out, struct error *error)
 {
-    struct archive_source *archive = (struct archive_source *)store;
+    struct archive_source *archive = (struct archive_source *)provider;
     return read_part(archive, &archive->files.items[file], offset, size, arena, out, error);
 }
 
@@ -155,12 +155,12 @@ static void archive_close(struct source *source)
     spool_close(&archive->spool);
     spool_close(&archive->repaired);
     lock_destroy(&archive->repair_lock);
-    store_free(&archive->store);
+    provider_free(&archive->provider);
 }
 
 static bool load_listing(struct archive_source *archive, struct findings *findings)
 {
-    if (archive_listing_load(&archive->spool, &archive->store.arena, &archive->files,
+    if (archive_listing_load(&archive->spool, &archive->provider.arena, &archive->files,
                              &archive->listing_identity, findings))
         return true;
     spool_close(&archive->spool);
@@ -179,16 +179,16 @@ static bool open_spool(struct archive_source *archive, struct findings *findings
             FAIL(error, "the cache does not give back what was just written; check its disk"));
 }
 
-struct store *archive_open(const struct source_options *options, struct findings *findings,
-                           struct error *error)
+struct provider *archive_open(const struct source_options *options, struct findings *findings,
+                              struct error *error)
 {
-    static const struct store_ops ops = {
+    static const struct provider_ops ops = {
         .source = {archive_stamp, archive_read, archive_close},
         .read_range = archive_read_range,
     };
     struct archive_source *archive =
-        store_create(sizeof *archive, &ops, SOURCE_ARCHIVE, options->label);
-    struct arena *arena = &archive->store.arena;
+        provider_create(sizeof *archive, &ops, SOURCE_ARCHIVE, options->label);
+    struct arena *arena = &archive->provider.arena;
     archive->spool.handle = archive->repaired.handle = -1;
     lock_init(&archive->repair_lock);
     archive->path = arena_strdup(arena, options->path);
@@ -197,13 +197,13 @@ struct store *archive_open(const struct source_options *options, struct findings
         archive->spool_path = path_join(
             arena, source_cache_folder(arena, options->cache_folder, options->label), SPOOL_NAME);
     if (!open_spool(archive, findings, error)) {
-        archive_close(&archive->store.source);
+        archive_close(&archive->provider.source);
         return NULL;
     }
     const char **paths = ARENA_NEW(arena, const char *, archive->files.count);
     for (size_t i = 0; i < archive->files.count; i++)
         paths[i] = archive->files.items[i].path;
-    archive->store.source.paths = paths;
-    archive->store.source.count = archive->files.count;
-    return &archive->store;
+    archive->provider.source.paths = paths;
+    archive->provider.source.count = archive->files.count;
+    return &archive->provider;
 }

@@ -7,7 +7,7 @@
 #include "legacy_importers/sources/archive_reader.h"
 #include "legacy_importers/sources/limits.h"
 #include "legacy_importers/sources/pack_format.h"
-#include "legacy_importers/sources/store.h"
+#include "legacy_importers/sources/provider.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -48,7 +48,7 @@ static bool is_skipped(const char *path)
 static bool is_ignored(struct arena *scratch, const char *path)
 {
     for (; *path && strcmp(path, "/") != 0; path = path_folder(scratch, path))
-        if (store_ignores(path_name(path)))
+        if (provider_ignores(path_name(path)))
             return true;
     return false;
 }
@@ -56,7 +56,7 @@ static bool is_ignored(struct arena *scratch, const char *path)
 static bool check_size(const char *path, uint64_t size, struct error *error)
 {
     if (!text_ends_with_nocase(path, PACK_DATA_SUFFIX))
-        return store_check_size(size, error);
+        return provider_check_size(size, error);
     return size <= PACK_MAX_DATA_BYTES || FAIL(error, "a pack must end below 2 GiB");
 }
 
@@ -164,7 +164,7 @@ static void take_item(struct unpacking *unpacking, const struct archive_item *it
         return;
     }
     const char *path = path_tidy(scratch, item->name);
-    const char *refusal = store_refusal(path);
+    const char *refusal = provider_refusal(path);
     if (item->kind == ARCHIVE_ITEM_FOLDER || text_ends_with(item->name, "\\") ||
         (!refusal && is_ignored(scratch, path)))
         return;

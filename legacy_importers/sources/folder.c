@@ -3,12 +3,12 @@
 #include "base/listings.h"
 #include "base/path.h"
 #include "legacy_importers/sources/limits.h"
-#include "legacy_importers/sources/store.h"
+#include "legacy_importers/sources/provider.h"
 
 #include <stdatomic.h>
 
 struct folder {
-    struct store store;
+    struct provider provider;
     const char *root;
     int handle;
     struct arena *thread_arenas; /* which hold the paths */
@@ -43,24 +43,25 @@ static struct stamp folder_stamp(struct source *source, size_t file)
     return disk_stat_in(((struct folder *)source)->handle, source->paths[file]).stamp;
 }
 
-static const char *folder_disk_path(const struct store *store, size_t file, struct arena *arena)
+static const char *folder_disk_path(const struct provider *provider, size_t file,
+                                    struct arena *arena)
 {
-    return path_join(arena, ((const struct folder *)store)->root, store->source.paths[file]);
+    return path_join(arena, ((const struct folder *)provider)->root, provider->source.paths[file]);
 }
 
 static bool folder_read(struct source *source, size_t file, struct arena *arena, struct bytes *out,
                         struct error *error)
 {
-    const char *path = folder_disk_path((struct store *)source, file, arena);
+    const char *path = folder_disk_path((struct provider *)source, file, arena);
     return disk_read(path, SOURCE_MAX_FILE_BYTES, arena, out, error);
 }
 
-static bool folder_read_range(struct store *store, size_t file, uint64_t offset, size_t size,
+static bool folder_read_range(struct provider *provider, size_t file, uint64_t offset, size_t size,
                               struct arena *arena, struct bytes *out, struct error *error)
 {
-    const char *path = folder_disk_path(store, file, arena);
+    const char *path = folder_disk_path(provider, file, arena);
     int handle = disk_open(path, error);
-    bool ok = handle >= 0 && store_check_range(disk_stat(path).size, offset, size, error);
+    bool ok = handle >= 0 && provider_check_range(disk_stat(path).size, offset, size, error);
     if (ok) {
         uint8_t *data = arena_alloc_raw(arena, size + 1);
         data[size] = '\0';
@@ -77,12 +78,12 @@ static void folder_close(struct source *source)
     disk_close(folder->handle);
     for (unsigned i = 0; i < folder->threads; i++)
         arena_free(&folder->thread_arenas[i]);
-    store_free(&folder->store);
+    provider_free(&folder->provider);
 }
 
 static struct folder *folder_create(const struct source_options *options, struct error *error)
 {
-    static const struct store_ops ops = {
+    static const struct provider_ops ops = {
         .source = {folder_stamp, folder_read, folder_close},
         .read_range = folder_read_range,
         .disk_path = folder_disk_path,
@@ -90,11 +91,11 @@ static struct folder *folder_create(const struct source_options *options, struct
     int handle = disk_open(options->path, error);
     if (handle < 0)
         return NULL;
-    struct folder *folder = store_create(sizeof *folder, &ops, SOURCE_FOLDER, options->label);
+    struct folder *folder = provider_create(sizeof *folder, &ops, SOURCE_FOLDER, options->label);
     folder->handle = handle;
-    folder->root = arena_strdup(&folder->store.arena, options->path);
+    folder->root = arena_strdup(&folder->provider.arena, options->path);
     folder->threads = pool_threads(options->pool);
-    folder->thread_arenas = ARENA_NEW(&folder->store.arena, struct arena, folder->threads);
+    folder->thread_arenas = ARENA_NEW(&folder->provider.arena, struct arena, folder->threads);
     return folder;
 }
 
@@ -141,7 +142,7 @@ static void add_child(struct walk *walk, struct branch *branch, struct branch ch
         findings_add(walk->findings, &CODE_FOLDER_UNREADABLE, AT(.file = child.path),
                      "this folder of %s is beyond the limits of %u nested folders and %u bytes in "
                      "a path; move it up, or out of the source",
-                     walk->folder->store.source.label, SOURCE_MAX_DEPTH, SOURCE_MAX_PATH_BYTES);
+                     walk->folder->provider.source.label, SOURCE_MAX_DEPTH, SOURCE_MAX_PATH_BYTES);
         return;
     }
     struct branch *kept = ARENA_NEW(arena, struct branch, 1);
@@ -153,7 +154,7 @@ static void add_child(struct walk *walk, struct branch *branch, struct branch ch
 static void add_with_care(struct walk *walk, struct branch *branch, struct disk_entry entry,
                           struct arena *arena)
 {
-    const char *label = walk->folder->store.source.label;
+    const char *label = walk->folder->provider.source.label;
     const char *path = path_join(arena, branch->path, entry.name);
     const char *real = path_join(arena, branch->real, entry.name);
     if (entry.kind == DISK_LINK && !is_excluded(walk, real)) {
@@ -199,7 +200,7 @@ static void list_branch(void *context, size_t index)
     bool careful = holds_excluded(walk, branch);
     for (size_t i = 0; i < entries.count; i++) {
         struct disk_entry entry = entries.items[i];
-        if (store_ignores(entry.name))
+        if (provider_ignores(entry.name))
             continue;
         if (careful || entry.kind != DISK_FILE || strchr(entry.name, '\\'))
             add_with_care(walk, branch, entry, arena);
@@ -212,7 +213,7 @@ static void list_branch(void *context, size_t index)
 /* Moves the files of a level that has been listed into `paths`, and goes down one level. */
 static void descend(struct walk *walk, struct strings *paths)
 {
-    struct arena *arena = &walk->folder->store.arena;
+    struct arena *arena = &walk->folder->provider.arena;
     struct branches next = {0};
     for (size_t i = 0; i < walk->level.count; i++) {
         const struct branch *branch = walk->level.items[i];
@@ -227,13 +228,13 @@ static void descend(struct walk *walk, struct strings *paths)
     walk->level = next;
 }
 
-struct store *folder_open(const struct source_options *options, struct findings *findings,
-                          struct error *error)
+struct provider *folder_open(const struct source_options *options, struct findings *findings,
+                             struct error *error)
 {
     struct folder *folder = folder_create(options, error);
     if (!folder)
         return NULL;
-    struct arena *arena = &folder->store.arena;
+    struct arena *arena = &folder->provider.arena;
     struct walk walk = {.folder = folder, .findings = findings};
     for (size_t i = 0; i < options->exclude.count; i++) {
         const char *real = disk_resolve(arena, options->exclude.items[i]);
@@ -252,8 +253,8 @@ struct store *folder_open(const struct source_options *options, struct findings 
         descend(&walk, &paths);
     }
     listings_close(&walk.listings);
-    folder->store.source.paths = paths.items;
-    folder->store.source.count = paths.count;
+    folder->provider.source.paths = paths.items;
+    folder->provider.source.count = paths.count;
 
     if (top.failure)
         error_format(error, "%s", top.failure);
@@ -263,21 +264,21 @@ struct store *folder_open(const struct source_options *options, struct findings 
                      "folders that hold the maps instead",
                      SOURCE_MAX_FILES, SOURCE_MAX_FOLDER_LINKS);
     else
-        return &folder->store;
-    folder_close(&folder->store.source);
+        return &folder->provider;
+    folder_close(&folder->provider.source);
     return NULL;
 }
 
-struct store *folder_open_files(const struct source_options *options, const struct strings *names,
-                                struct error *error)
+struct provider *folder_open_files(const struct source_options *options,
+                                   const struct strings *names, struct error *error)
 {
     struct folder *folder = folder_create(options, error);
     if (!folder)
         return NULL;
-    const char **paths = ARENA_NEW(&folder->store.arena, const char *, names->count);
+    const char **paths = ARENA_NEW(&folder->provider.arena, const char *, names->count);
     for (size_t i = 0; i < names->count; i++)
-        paths[i] = arena_strdup(&folder->store.arena, names->items[i]);
-    folder->store.source.paths = paths;
-    folder->store.source.count = names->count;
-    return &folder->store;
+        paths[i] = arena_strdup(&folder->provider.arena, names->items[i]);
+    folder->provider.source.paths = paths;
+    folder->provider.source.count = names->count;
+    return &folder->provider;
 }

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "legacy_importers/sources/pack_writer.h"
-#include "legacy_importers/sources/store.h"
+#include "legacy_importers/sources/provider.h"
 
 static bool is_pack_file(const char *path)
 {
@@ -11,8 +11,8 @@ static bool is_pack_file(const char *path)
            text_ends_with_nocase(path, PACK_DATA_SUFFIX);
 }
 
-static struct store *open_one_pack(struct source_options options, struct arena *arena,
-                                   struct error *error)
+static struct provider *open_one_pack(struct source_options options, struct arena *arena,
+                                      struct error *error)
 {
     struct pack_paths paths;
     if (!pack_paths_find(options.path, arena, &paths, error))
@@ -24,26 +24,26 @@ static struct store *open_one_pack(struct source_options options, struct arena *
     return folder_open_files(&options, &names, error);
 }
 
-static struct store *open_store(const struct source_options *options, struct arena *arena,
-                                struct findings *findings, struct error *error)
+static struct provider *open_provider(const struct source_options *options, struct arena *arena,
+                                      struct findings *findings, struct error *error)
 {
     enum disk_kind kind = disk_stat(options->path).kind;
     bool one_pack = kind == DISK_FILE && is_pack_file(options->path);
-    struct store *store = NULL;
+    struct provider *provider = NULL;
     if (kind == DISK_FOLDER)
-        store = folder_open(options, findings, error);
+        provider = folder_open(options, findings, error);
     else if (kind == DISK_MISSING)
         error_format(error, "there is no such file or folder, or it may not be read");
     else if (kind != DISK_FILE)
         error_format(error, "it is neither a file nor a folder");
     else if (one_pack)
-        store = open_one_pack(*options, arena, error);
+        provider = open_one_pack(*options, arena, error);
     else if (text_ends_with_nocase(options->path, PACK_DIALECT_SUFFIX))
         error_format(error, "it is a .pck pack, a dialect that cook does not read; extract it "
                             "first, and give the folder");
     else
-        store = archive_open(options, findings, error);
-    return store ? packs_mount(store, options, one_pack, findings, error) : NULL;
+        provider = archive_open(options, findings, error);
+    return provider ? packs_mount(provider, options, one_pack, findings, error) : NULL;
 }
 
 struct source *source_open(const struct source_options *options, struct findings *findings,
@@ -54,11 +54,11 @@ struct source *source_open(const struct source_options *options, struct findings
     resolved.path = disk_resolve(&arena, options->path);
     resolved.label = options->label ? options->label : options->path;
     struct error cause;
-    struct store *store = open_store(&resolved, &arena, findings, &cause);
-    if (!store)
+    struct provider *provider = open_provider(&resolved, &arena, findings, &cause);
+    if (!provider)
         error_format(error, "%s: %s", resolved.label, cause.message);
     arena_free(&arena);
-    return store ? &store->source : NULL;
+    return provider ? &provider->source : NULL;
 }
 
 void source_close(struct source *source)
@@ -93,7 +93,7 @@ void source_prune_cache(const char *cache_folder, const struct strings *labels)
 
 enum source_kind source_kind(const struct source *source)
 {
-    return ((const struct store *)source)->kind;
+    return ((const struct provider *)source)->kind;
 }
 
 const char *source_kind_name(enum source_kind kind)
@@ -109,12 +109,12 @@ const char *source_kind_name(enum source_kind kind)
 
 const char *source_disk_path(const struct source *source, size_t file, struct arena *arena)
 {
-    const struct store *store = (const struct store *)source;
-    return store->ops->disk_path ? store->ops->disk_path(store, file, arena) : NULL;
+    const struct provider *provider = (const struct provider *)source;
+    return provider->ops->disk_path ? provider->ops->disk_path(provider, file, arena) : NULL;
 }
 
 const char *source_pack_of(const struct source *source, size_t file)
 {
-    const struct store *store = (const struct store *)source;
-    return store->ops->pack_of ? store->ops->pack_of(store, file) : NULL;
+    const struct provider *provider = (const struct provider *)source;
+    return provider->ops->pack_of ? provider->ops->pack_of(provider, file) : NULL;
 }

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "legacy_importers/sources/limits.h"
 #include "legacy_importers/sources/pack_writer.h"
-#include "legacy_importers/sources/store.h"
+#include "legacy_importers/sources/provider.h"
 
 /* The file with this suffix in place of the path's own. Its exact spelling is tried first. */
 static const char *find_sibling(const char *path, const char *suffix, struct arena *arena,
@@ -72,7 +72,7 @@ bool pack_file_read_stored(const struct pack_file *pack, const struct pack_entry
                            struct arena *arena, struct bytes *out, struct error *error)
 {
     struct error cause;
-    if (!store_check_range(pack->data_size, entry->position, entry->size, &cause))
+    if (!provider_check_range(pack->data_size, entry->position, entry->size, &cause))
         return FAIL(error, "%s: %s: %s", pack->data_path, entry->name, cause.message);
     uint8_t *data = arena_alloc_raw(arena, entry->size);
     *out = bytes_of(data, entry->size);

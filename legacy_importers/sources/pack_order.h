@@ -1,7 +1,7 @@
 /* Which of a source's packs the client would load, and in what order. */
 #pragma once
 
-#include "legacy_importers/sources/store.h"
+#include "legacy_importers/sources/provider.h"
 
 #define NO_FILE SIZE_MAX
 

@@ -33,8 +33,8 @@ struct member {
 };
 
 struct mounted {
-    struct store store;
-    struct store *inner;
+    struct provider provider;
+    struct provider *inner;
     uint32_t key_words[2][4];
     struct pack_keys keys;
     struct pack *packs;
@@ -69,10 +69,10 @@ static bool read_entry(struct mounted *mounted, const struct member *member, str
     size_t data_file = member->pack->place.data_file;
     if (data_file == NO_FILE)
         return FAIL(error, "the pack has no .epk; restore it");
-    struct store *inner = mounted->inner;
+    struct provider *inner = mounted->inner;
     struct arena scratch = {0};
     bool as_stored = entry->type == PACK_STORED;
-    bool ok = store_check_size(entry->size, error) &&
+    bool ok = provider_check_size(entry->size, error) &&
               inner->ops->read_range(inner, data_file, entry->position, entry->size,
                                      as_stored ? arena : &scratch, out, error) &&
               (as_stored || pack_entry_decode(entry, *out, mounted->keys, arena, out, error));
@@ -80,9 +80,9 @@ static bool read_entry(struct mounted *mounted, const struct member *member, str
     return ok;
 }
 
-static const char *mounted_pack_of(const struct store *store, size_t file)
+static const char *mounted_pack_of(const struct provider *provider, size_t file)
 {
-    const struct mounted *mounted = (const struct mounted *)store;
+    const struct mounted *mounted = (const struct mounted *)provider;
     const struct pack *pack = mounted->members.items[file].pack;
     if (!pack)
         return NULL;
@@ -101,12 +101,13 @@ static bool mounted_read(struct source *source, size_t file, struct arena *arena
     struct error cause;
     return read_entry(mounted, member, arena, out, &cause) ||
            FAIL(error, "cannot read it from the pack %s: %s",
-                mounted_pack_of(&mounted->store, file), cause.message);
+                mounted_pack_of(&mounted->provider, file), cause.message);
 }
 
-static const char *mounted_disk_path(const struct store *store, size_t file, struct arena *arena)
+static const char *mounted_disk_path(const struct provider *provider, size_t file,
+                                     struct arena *arena)
 {
-    const struct mounted *mounted = (const struct mounted *)store;
+    const struct mounted *mounted = (const struct mounted *)provider;
     const struct member *member = &mounted->members.items[file];
     return member->pack ? NULL : source_disk_path(&mounted->inner->source, member->number, arena);
 }
@@ -117,7 +118,7 @@ static void mounted_close(struct source *source)
     for (size_t i = 0; i < mounted->pack_count; i++)
         arena_free(&mounted->packs[i].arena);
     source_close(&mounted->inner->source);
-    store_free(&mounted->store);
+    provider_free(&mounted->provider);
 }
 
 static void tally_add(struct tally *tally, const char *name)
@@ -148,7 +149,7 @@ static struct member place_entry(struct mounting *mounting, struct pack *pack, s
         return (struct member){0};
     }
     const char *path = path_tidy(&pack->arena, without_drive(entry->name));
-    const char *refusal = store_refusal(path);
+    const char *refusal = provider_refusal(path);
     if (refusal) {
         findings_add(mounting->findings, &CODE_NAME_REFUSED,
                      AT(.file = index_path(mounting->mounted, pack)),
@@ -232,7 +233,7 @@ static void choose_entries(struct mounting *mounting, struct pack *pack, struct 
                      "%s has some of the same files, and wins only because its name sorts first; "
                      "put the client's Index beside them in %s",
                      index_path(mounting->mounted, guessed_winner),
-                     mounting->mounted->store.source.label);
+                     mounting->mounted->provider.source.label);
 }
 
 static void add_loose_files(struct mounting *mounting, const bool *consumed, struct arena *scratch)
@@ -253,7 +254,7 @@ static void add_loose_files(struct mounting *mounting, const bool *consumed, str
         }
         if (rival && rival->path)
             hide(rival);
-        *LIST_PUSH(&mounted->store.arena, &mounted->members) =
+        *LIST_PUSH(&mounted->provider.arena, &mounted->members) =
             (struct member){.path = path, .number = file};
     }
 }
@@ -270,7 +271,7 @@ static void report(const struct mounting *mounting, const struct pack *pack, str
 static void list_members(struct mounting *mounting, const bool *consumed)
 {
     struct mounted *mounted = mounting->mounted;
-    struct arena *arena = &mounted->store.arena;
+    struct arena *arena = &mounted->provider.arena;
     struct arena scratch = {0};
     mounted->members.capacity = mounting->entries + mounted->inner->source.count;
     mounted->members.items = ARENA_NEW(arena, struct member, mounted->members.capacity);
@@ -295,8 +296,8 @@ static void list_members(struct mounting *mounting, const bool *consumed)
     const char **paths = ARENA_NEW(arena, const char *, mounted->members.count);
     for (size_t i = 0; i < mounted->members.count; i++)
         paths[i] = mounted->members.items[i].path;
-    mounted->store.source.paths = paths;
-    mounted->store.source.count = mounted->members.count;
+    mounted->provider.source.paths = paths;
+    mounted->provider.source.count = mounted->members.count;
 }
 
 static const uint32_t *keep_key(uint32_t copy[4], const uint32_t *key)
@@ -304,10 +305,10 @@ static const uint32_t *keep_key(uint32_t copy[4], const uint32_t *key)
     return key ? memcpy(copy, key, 4 * sizeof *key) : NULL;
 }
 
-struct store *packs_mount(struct store *inner, const struct source_options *options, bool alone,
-                          struct findings *findings, struct error *error)
+struct provider *packs_mount(struct provider *inner, const struct source_options *options,
+                             bool alone, struct findings *findings, struct error *error)
 {
-    static const struct store_ops ops = {
+    static const struct provider_ops ops = {
         .source = {mounted_stamp, mounted_read, mounted_close},
         .disk_path = mounted_disk_path,
         .pack_of = mounted_pack_of,
@@ -317,12 +318,12 @@ struct store *packs_mount(struct store *inner, const struct source_options *opti
         return inner;
 
     enum source_kind kind = inner->kind == SOURCE_FOLDER ? SOURCE_PACKS : inner->kind;
-    struct mounted *mounted = store_create(sizeof *mounted, &ops, kind, options->label);
+    struct mounted *mounted = provider_create(sizeof *mounted, &ops, kind, options->label);
     mounted->inner = inner;
     mounted->keys.index = keep_key(mounted->key_words[0], options->keys.index);
     mounted->keys.data = keep_key(mounted->key_words[1], options->keys.data);
     mounted->pack_count = order.count;
-    mounted->packs = ARENA_NEW(&mounted->store.arena, struct pack, order.count);
+    mounted->packs = ARENA_NEW(&mounted->provider.arena, struct pack, order.count);
     for (size_t i = 0; i < order.count; i++)
         mounted->packs[i].place = order.items[i];
 
@@ -331,9 +332,9 @@ struct store *packs_mount(struct store *inner, const struct source_options *opti
     if (mounting.entries > SOURCE_MAX_FILES) {
         error_format(error, "its packs hold more than %u files, which is the limit",
                      SOURCE_MAX_FILES);
-        mounted_close(&mounted->store.source);
+        mounted_close(&mounted->provider.source);
         return NULL;
     }
     list_members(&mounting, order.consumed);
-    return &mounted->store;
+    return &mounted->provider;
 }

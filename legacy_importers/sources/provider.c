@@ -1,4 +1,4 @@
-#include "legacy_importers/sources/store.h"
+#include "legacy_importers/sources/provider.h"
 
 #include "base/memory.h"
 #include "base/new_file.h"
@@ -9,24 +9,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-void *store_create(size_t size, const struct store_ops *ops, enum source_kind kind,
-                   const char *label)
+void *provider_create(size_t size, const struct provider_ops *ops, enum source_kind kind,
+                      const char *label)
 {
-    struct store *store = must_calloc(1, size);
-    store->ops = ops;
-    store->kind = kind;
-    store->source.ops = &ops->source;
-    store->source.label = arena_strdup(&store->arena, label);
-    return store;
+    struct provider *provider = must_calloc(1, size);
+    provider->ops = ops;
+    provider->kind = kind;
+    provider->source.ops = &ops->source;
+    provider->source.label = arena_strdup(&provider->arena, label);
+    return provider;
 }
 
-void store_free(struct store *store)
+void provider_free(struct provider *provider)
 {
-    arena_free(&store->arena);
-    free(store);
+    arena_free(&provider->arena);
+    free(provider);
 }
 
-bool store_ignores(const char *name)
+bool provider_ignores(const char *name)
 {
     static const char *const tool_folders[] = {".git", ".svn", ".hg", "__MACOSX"};
     if (name[0] == '.' || name[0] == '_') {
@@ -40,7 +40,7 @@ bool store_ignores(const char *name)
     return text_ends_with(name, NEW_FILE_SUFFIX);
 }
 
-const char *store_refusal(const char *name)
+const char *provider_refusal(const char *name)
 {
     if (!path_stays_inside(name))
         return "its name is empty or absolute, or has \"..\" in it";
@@ -51,7 +51,7 @@ const char *store_refusal(const char *name)
     return NULL;
 }
 
-bool store_check_range(uint64_t file_size, uint64_t offset, uint64_t size, struct error *error)
+bool provider_check_range(uint64_t file_size, uint64_t offset, uint64_t size, struct error *error)
 {
     if (offset <= file_size && size <= file_size - offset)
         return true;
@@ -61,7 +61,7 @@ bool store_check_range(uint64_t file_size, uint64_t offset, uint64_t size, struc
                 offset + size, file_size);
 }
 
-bool store_check_size(uint64_t size, struct error *error)
+bool provider_check_size(uint64_t size, struct error *error)
 {
     return size <= SOURCE_MAX_FILE_BYTES ||
            FAIL(error, "it has %" PRIu64 " bytes, and the limit for one file is %" PRIu64 " MiB",
