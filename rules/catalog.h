@@ -77,6 +77,3 @@ const char *catalog_suggestion(const struct catalog *catalog, const char *name,
                                struct arena *arena);
 /* The end of its alias chain: the map itself if it is not an alias. */
 const struct catalog_map *catalog_ground(const struct catalog_map *map);
-
-/* Reads a chunk folder's name, `XXXYYY`, from the start of `path`, if `/` follows it. */
-bool chunk_of_path(const char *path, af_chunk_pos *out);

@@ -1,6 +1,7 @@
 #include "sample/plan.h"
 
 #include "base/random.h"
+#include "legacy_importers/formats/chunk_folder.h"
 
 /* A realm is a vale, the coast east of it, and a crypt. Those after the first stand in rows. */
 enum {
@@ -114,5 +115,5 @@ struct sample_plan sample_plan(struct arena *arena, struct sample_options option
 
 const char *sample_chunk_folder(struct arena *arena, const struct sample_map *map, af_chunk_pos pos)
 {
-    return arena_printf(arena, "%s/%03u%03u", map->client, pos.x, pos.y);
+    return arena_printf(arena, "%s/%s", map->client, chunk_name(arena, pos));
 }

@@ -73,8 +73,6 @@ bool outline_layers(struct arena *arena, const af_map *map, struct outline *outl
 
 /* ---- For those that make outlines ---- */
 
-/* The folder name: "002003". */
-const char *chunk_name(struct arena *arena, af_chunk_pos pos);
 /* With as few digits as give the same float back. */
 const char *float_text(struct arena *arena, float value);
 

@@ -3,6 +3,7 @@
 #include "base/codes/workflow.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "legacy_importers/formats/chunk_folder.h"
 #include "legacy_importers/formats/settings.h"
 #include "legacy_importers/formats/spawns.h"
 #include "rules/legacy/spawn_files.h"

@@ -8,7 +8,6 @@
 enum {
     ATTR_MAGIC = 2634,
     WATER_MAGIC = 5426,
-    CHUNK_NAME_DIGITS = 6,
     ATLAS_COLUMNS = 5,
     SPAWN_COLUMNS = 11,
     SERVER_ATTR_HEADER_BYTES = 12,
@@ -231,9 +230,4 @@ bool legacy_content_fits(const struct legacy_kind *kind, struct bytes start, uin
     bool fits = kind->looks_right(&sample);
     arena_free(&scratch);
     return fits;
-}
-
-bool legacy_is_chunk_name(const char *name)
-{
-    return strlen(name) == CHUNK_NAME_DIGITS && strspn(name, "0123456789") == CHUNK_NAME_DIGITS;
 }

@@ -42,6 +42,3 @@ enum {
 const struct legacy_kind *legacy_kind_of(const char *path);
 /* `start` need be no more than the first LEGACY_SAMPLE_BYTES of a file of `size` bytes. */
 bool legacy_content_fits(const struct legacy_kind *kind, struct bytes start, uint64_t size);
-
-/* Whether this is a chunk folder's name, XXXYYY. */
-bool legacy_is_chunk_name(const char *name);

@@ -30,18 +30,6 @@ const struct catalog_map *catalog_ground(const struct catalog_map *map)
     return map;
 }
 
-bool chunk_of_path(const char *path, af_chunk_pos *out)
-{
-    uint32_t number = 0;
-    for (size_t i = 0; i < 6; i++, path++) {
-        if (!ascii_is_digit(*path))
-            return false;
-        number = number * 10 + (uint32_t)(*path - '0');
-    }
-    *out = (af_chunk_pos){number / 1000, number % 1000};
-    return *path == '/';
-}
-
 struct catalog_map *survey_map(struct survey *survey, const char *name)
 {
     void **slot = table_put(survey->arena, &survey->catalog->by_name, name);

@@ -4,6 +4,7 @@
 #include "base/codes/cook.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "legacy_importers/formats/chunk_folder.h"
 #include "legacy_importers/formats/settings.h"
 #include "rules/legacy/texture_set_path.h"
 

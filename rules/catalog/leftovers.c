@@ -4,6 +4,7 @@
 #include "base/codes/cook.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "legacy_importers/formats/chunk_folder.h"
 #include "rules/legacy/spawn_files.h"
 
 static void account_attached_sets(struct survey *survey)

@@ -1,6 +1,7 @@
 #include "rules/legacy/files.h"
 
 #include "base/path.h"
+#include "legacy_importers/formats/chunk_folder.h"
 #include "rules/legacy/texture_set_path.h"
 
 void legacy_files_depend(struct step *step, const struct catalog_map *map)
@@ -62,8 +63,8 @@ struct legacy_file legacy_read_own(struct legacy_files *files, enum area side, c
 struct legacy_file legacy_read_chunk(struct legacy_files *files, af_chunk_pos pos, const char *name,
                                      struct arena *arena)
 {
-    return legacy_read_own(files, AREA_CLIENT,
-                           arena_printf(arena, "%03u%03u/%s", pos.x, pos.y, name), arena);
+    return legacy_read_own(files, AREA_CLIENT, path_join(arena, chunk_name(arena, pos), name),
+                           arena);
 }
 
 const struct spawn_files *legacy_spawn_files(struct legacy_files *files)

@@ -3,6 +3,7 @@
 #include "base/codes/formats.h"
 #include "base/codes/lint.h"
 #include "base/path.h"
+#include "legacy_importers/formats/chunk_folder.h"
 #include "legacy_importers/formats/property.h"
 #include "rules/legacy/mob_tables.h"
 

@@ -8,19 +8,6 @@
 #include "legacy_importers/formats/rasters.h"
 #include "rules/map/weld.h"
 
-static const char *const file_names[CHUNK_FILE_COUNT] = {
-    [AF_LAYER_HEIGHT] = "height.raw",
-    [AF_LAYER_TILE] = "tile.raw",
-    [AF_LAYER_ATTR] = "attr.atr",
-    [AF_LAYER_WATER] = "water.wtr",
-    [AF_LAYER_MINIMAP] = "minimap.dds",
-    [AF_LAYER_SHADOW_DDS] = "shadowmap.dds",
-    [AF_LAYER_SHADOW_RAW] = "shadowmap.raw",
-    [CHUNK_AREA_PROPERTY] = "areaproperty.txt",
-    [CHUNK_OBJECTS] = "areadata.txt",
-    [CHUNK_AMBIENCE] = "areaambiencedata.txt",
-};
-
 struct terrain {
     struct map_job *job;
     af_heights **heights; /* for each chunk; NULL where it has none */
@@ -50,7 +37,7 @@ static void sort_files(struct map_job *job)
             pos.y >= job->size.height || path_depth(path + folder_length) != 1)
             continue;
         for (size_t file = 0; file < CHUNK_FILE_COUNT; file++) {
-            if (!text_equal_nocase(path_name(path), file_names[file]))
+            if (!text_equal_nocase(path_name(path), chunk_file_name(file)))
                 continue;
             bool is_shadow = file == AF_LAYER_SHADOW_DDS || file == AF_LAYER_SHADOW_RAW;
             if (is_shadow && !job->map->options->shadows)
@@ -78,11 +65,11 @@ static void report_gaps(struct map_job *job, size_t index)
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (!chunk->paths[needed[i]])
             lacking = arena_printf(job->arena, "%s%s%s", lacking, *lacking ? ", " : "",
-                                   file_names[needed[i]]);
+                                   chunk_file_name(needed[i]));
     if (!*lacking)
         return;
     af_chunk_pos pos = position_of(job, index);
-    const char *name = arena_printf(job->arena, "%03u%03u", pos.x, pos.y);
+    const char *name = chunk_name(job->arena, pos);
     struct place place = {.file = path_join(job->arena, job->map->client.folder, name),
                           .on_map = true,
                           .x = (int32_t)(pos.x * AF_CHUNK_UNITS + AF_CHUNK_UNITS / 2),

@@ -1,19 +1,13 @@
 /* Cooking one map from its legacy files: what the passes share. */
 #pragma once
 
+#include "legacy_importers/formats/chunk_folder.h"
 #include "legacy_importers/formats/parse.h"
 #include "legacy_importers/formats/settings.h"
 #include "rules/blobs.h"
 #include "rules/build.h"
 
 /* The first AF_CHUNK_LAYERS are the layers themselves. */
-enum chunk_file {
-    CHUNK_AREA_PROPERTY = AF_CHUNK_LAYERS,
-    CHUNK_OBJECTS,
-    CHUNK_AMBIENCE,
-    CHUNK_FILE_COUNT,
-};
-
 struct job_chunk {
     const char *paths[CHUNK_FILE_COUNT]; /* as spelled; NULL for a file that it lacks */
     struct bytes attr_blob;              /* for the collision pass */

@@ -9,11 +9,6 @@
 
 static const struct topic SECTIONS = {"sections", "unknown section", "unknown sections"};
 
-const char *chunk_name(struct arena *arena, af_chunk_pos pos)
-{
-    return arena_printf(arena, "%03" PRIu32 "%03" PRIu32, pos.x, pos.y);
-}
-
 const char *float_text(struct arena *arena, float value)
 {
     if (!isfinite(value))

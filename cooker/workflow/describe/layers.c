@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "legacy_importers/formats/chunk_folder.h"
 #include "workflow/describe.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+#include "legacy_importers/formats/chunk_folder.h"
 #include "workflow/describe.h"
 
 #include <inttypes.h>

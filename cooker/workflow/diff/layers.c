@@ -1,5 +1,6 @@
 /* Compares rasters cell by cell, and says how many changed and where. */
 #include "base/text.h"
+#include "legacy_importers/formats/chunk_folder.h"
 #include "workflow/diff/parts.h"
 
 #include <inttypes.h>

@@ -3,6 +3,7 @@
 
 #include "base/codes/export.h"
 #include "legacy_importers/formats/area_data.h"
+#include "legacy_importers/formats/chunk_folder.h"
 #include "legacy_importers/formats/rasters.h"
 #include "legacy_importers/formats/texture_set.h"
 
@@ -10,14 +11,7 @@
 
 #define USUAL_MAP_TYPE "Outdoor"
 
-static const struct {
-    af_layer layer;
-    const char *name;
-} WHOLE_FILES[] = {
-    {AF_LAYER_MINIMAP, "minimap.dds"},
-    {AF_LAYER_SHADOW_DDS, "shadowmap.dds"},
-    {AF_LAYER_SHADOW_RAW, "shadowmap.raw"},
-};
+static const af_layer WHOLE_FILES[] = {AF_LAYER_MINIMAP, AF_LAYER_SHADOW_DDS, AF_LAYER_SHADOW_RAW};
 
 struct chunk_folder {
     af_chunk_pos pos;
@@ -193,8 +187,9 @@ struct chunk_writer {
     } layer;
 };
 
-static void put(struct chunk_writer *writer, const char *name)
+static void put(struct chunk_writer *writer, size_t chunk_file)
 {
+    const char *name = chunk_file_name(chunk_file);
     export_put(writer->client->sink, writer->path, name, &writer->file);
 }
 
@@ -212,27 +207,27 @@ static void put_rasters(struct chunk_writer *writer)
     af_chunk_pos pos = writer->folder->pos;
     if (ground && was_read(writer, af_ground_height_ring(ground, pos, &writer->layer.heights))) {
         height_raw_write(&writer->layer.heights, &writer->file);
-        put(writer, "height.raw");
+        put(writer, AF_LAYER_HEIGHT);
     }
     if (ground && was_read(writer, af_ground_tile_ring(ground, pos, &writer->layer.tiles))) {
         tile_raw_write(&writer->layer.tiles, &writer->file);
-        put(writer, "tile.raw");
+        put(writer, AF_LAYER_TILE);
     }
     if (was_read(writer, af_map_read_attrs(map, pos, &writer->layer.attrs))) {
         attr_write(&writer->layer.attrs, &writer->file);
-        put(writer, "attr.atr");
+        put(writer, AF_LAYER_ATTR);
     }
     if (was_read(writer, af_map_read_water(map, pos, &writer->layer.water))) {
         water_write(&writer->layer.water, &writer->file);
-        put(writer, "water.wtr");
+        put(writer, AF_LAYER_WATER);
     }
     for (size_t i = 0; i < COUNT_OF(WHOLE_FILES); i++) {
         af_buffer whole;
-        if (!was_read(writer, af_map_read_layer(map, pos, WHOLE_FILES[i].layer, &whole)))
+        if (!was_read(writer, af_map_read_layer(map, pos, WHOLE_FILES[i], &whole)))
             continue;
         buffer_add(&writer->file, whole.data, whole.size);
         af_buffer_free(&whole);
-        put(writer, WHOLE_FILES[i].name);
+        put(writer, WHOLE_FILES[i]);
     }
 }
 
@@ -244,15 +239,15 @@ static void put_text_files(struct chunk_writer *writer)
         struct area_property property = {area->name, area->num_water, folder->extras};
         export_check_token(writer->client->job, writer->client->planned->file, area->name);
         area_property_write(&property, &writer->file);
-        put(writer, "areaproperty.txt");
+        put(writer, CHUNK_AREA_PROPERTY);
     }
     if (area->present || folder->objects.count > 0) {
         area_data_write(&folder->objects, &writer->file);
-        put(writer, "areadata.txt");
+        put(writer, CHUNK_OBJECTS);
     }
     if (area->present || folder->ambience.count > 0) {
         area_ambience_write(&folder->ambience, &writer->file);
-        put(writer, "areaambiencedata.txt");
+        put(writer, CHUNK_AMBIENCE);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "legacy_importers/formats/chunk_folder.h"
 #include "rules/legacy/spawn_files.h"
 #include "workflow/documents.h"
 
@@ -73,7 +74,7 @@ void policy_look_above(struct policy *policy, const char *path)
 static const char *map_folder_of(struct arena *arena, const char *path)
 {
     const char *folder = path_folder(arena, path);
-    return legacy_is_chunk_name(path_name(folder)) ? path_folder(arena, folder) : folder;
+    return is_chunk_name(path_name(folder)) ? path_folder(arena, folder) : folder;
 }
 
 static void note_staged(struct policy *policy, const struct git_file *file)
@@ -232,7 +233,7 @@ bool policy_in_place(struct policy *policy, const char *path, const struct legac
     struct arena *arena = &policy->arena;
     const char *folder = path_folder(arena, path);
     if (kind->home == HOME_CHUNK)
-        return legacy_is_chunk_name(path_name(folder));
+        return is_chunk_name(path_name(folder));
     if (kind->home == HOME_WORLD)
         return text_equal_nocase(path_name(folder), "map") || table_get(&policy->map_roots, folder);
     if (table_get(&policy->map_folders, folder))
