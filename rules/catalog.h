@@ -77,3 +77,5 @@ const char *catalog_suggestion(const struct catalog *catalog, const char *name,
                                struct arena *arena);
 /* The end of its alias chain: the map itself if it is not an alias. */
 const struct catalog_map *catalog_ground(const struct catalog_map *map);
+/* Ground of its own, that is. Whether a document has any is known only once it is opened. */
+bool catalog_may_have_ground(const struct catalog_map *map);

@@ -10,6 +10,11 @@
 #define PRINTF_LIKE(format_index, first_argument)                                                  \
     __attribute__((format(printf, format_index, first_argument)))
 
+static inline size_t smaller_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
 struct bytes {
     const uint8_t *data;
     size_t size;
@@ -28,6 +33,11 @@ static inline struct bytes bytes_of_string(const char *text)
 static inline bool bytes_equal(struct bytes a, struct bytes b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool bytes_start_with(struct bytes bytes, const char *mark)
+{
+    return bytes.size >= strlen(mark) && memcmp(bytes.data, mark, strlen(mark)) == 0;
 }
 
 static inline uint16_t load_le16(const uint8_t *at)

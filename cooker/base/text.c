@@ -99,30 +99,25 @@ bool text_matches_glob(const char *text, const char *glob)
     return true;
 }
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Edits from `a` to `b`, where swapping two neighbours is one. Only the first bytes count. */
 static size_t edit_distance(const char *a, const char *b)
 {
     enum {
         LONGEST = 96
     };
-    size_t a_length = smaller(strlen(a), LONGEST);
-    size_t b_length = smaller(strlen(b), LONGEST);
+    size_t a_length = smaller_size(strlen(a), LONGEST);
+    size_t b_length = smaller_size(strlen(b), LONGEST);
     uint8_t cost[LONGEST + 1][LONGEST + 1] = {{0}};
     for (size_t i = 0; i <= a_length; i++) {
         for (size_t j = 0; j <= b_length; j++) {
             size_t best = i + j;
             if (i && j) {
                 bool same = ascii_lower(a[i - 1]) == ascii_lower(b[j - 1]);
-                best = smaller(cost[i - 1][j], cost[i][j - 1]) + 1;
-                best = smaller(best, cost[i - 1][j - 1] + (same ? 0U : 1U));
+                best = smaller_size(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = smaller_size(best, cost[i - 1][j - 1] + (same ? 0U : 1U));
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = smaller(best, cost[i - 2][j - 2] + 1U);
+                best = smaller_size(best, cost[i - 2][j - 2] + 1U);
             cost[i][j] = (uint8_t)best;
         }
     }
@@ -139,7 +134,7 @@ const char *text_nearest(const char *typed, const char *const *candidates, size_
                          (text_ends_with_nocase(candidates[i], typed) ||
                           text_starts_with_nocase(candidates[i], typed));
         if (shortened)
-            distance = smaller(distance, 1);
+            distance = smaller_size(distance, 1);
         if (distance < best_distance) {
             best = candidates[i];
             best_distance = distance;

@@ -1,18 +1,13 @@
 /* Copying to the device, in pieces no larger than the scene's transfer buffer. */
 #include "render/resident.h"
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 struct gpu_buffer upload_buffer(struct render_scene *scene, struct bytes content,
                                 VkBufferUsageFlags usage)
 {
     struct job *job = &scene->job;
     struct gpu_buffer buffer = job_buffer(job, content.size, usage);
     for (size_t done = 0; done < content.size && job_begin(job); done += scene->transfer.size) {
-        VkBufferCopy piece = {0, done, smaller(content.size - done, scene->transfer.size)};
+        VkBufferCopy piece = {0, done, smaller_size(content.size - done, scene->transfer.size)};
         memcpy(scene->transfer.mapped, content.data + done, piece.size);
         job->vk->CmdCopyBuffer(job->commands, scene->transfer.handle, buffer.handle, 1, &piece);
         job_run(job);
@@ -46,7 +41,8 @@ static bool record_level(struct render_scene *scene, struct gpu_image image,
                 return false;
             *used = 0;
         }
-        uint32_t rows = (uint32_t)smaller(height - row, (scene->transfer.size - *used) / pitch);
+        uint32_t rows =
+            (uint32_t)smaller_size(height - row, (scene->transfer.size - *used) / pitch);
         VkBufferImageCopy piece = {
             .bufferOffset = *used,
             .imageSubresource = where,

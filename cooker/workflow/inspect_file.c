@@ -18,16 +18,11 @@ const af_container *cooked_container(const struct cooked_file *file)
     return file->world ? af_world_container(file->world) : NULL;
 }
 
-static bool starts_with(struct bytes bytes, const char *mark)
-{
-    return bytes.size >= strlen(mark) && memcmp(bytes.data, mark, strlen(mark)) == 0;
-}
-
 static bool open_container(struct cooked_file *file, struct bytes bytes, struct error *error)
 {
     file->kind = af_identify(bytes.data, bytes.size);
     file->size = bytes.size;
-    if (starts_with(bytes, LFS_POINTER))
+    if (bytes_start_with(bytes, LFS_POINTER))
         return FAIL(error, "%s: this is a Git LFS pointer; run `git lfs pull`", file->label);
     if (file->kind != AF_FILE_MAP && file->kind != AF_FILE_WORLD)
         return FAIL(error,
@@ -81,7 +76,7 @@ bool cooked_open(struct cooked_file *file, const char *path, struct error *error
     if (!disk_read(path, AF_MAX_FILE_BYTES, &file->arena, &bytes, error))
         return false;
     if (af_identify(bytes.data, bytes.size) == AF_FILE_PACK_INDEX ||
-        starts_with(bytes, WRAPPED_INDEX))
+        bytes_start_with(bytes, WRAPPED_INDEX))
         return open_pack(file, error) || open_lone_index(file, bytes, error);
     return open_container(file, bytes, error);
 }

@@ -37,3 +37,18 @@ void atlas_write(const struct atlas *atlas, struct buffer *out)
                       row->base_y, row->width, row->height);
     }
 }
+
+af_placement atlas_row_placement(const struct atlas_row *row, const char *map)
+{
+    return (af_placement){
+        .map = map,
+        .base_x = row->base_x,
+        .base_y = row->base_y,
+        .width = row->width,
+        .height = row->height,
+        .has_atlas_row = true,
+        .atlas_path = row->path,
+        .atlas_width = row->width,
+        .atlas_height = row->height,
+    };
+}

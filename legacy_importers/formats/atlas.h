@@ -3,6 +3,8 @@
 
 #include "legacy_importers/formats/parse.h"
 
+#include <ashenfall.h>
+
 struct atlas_row {
     const char *path; /* as spelled: any case, either separator */
     int32_t base_x, base_y;
@@ -16,3 +18,6 @@ struct atlas {
 
 bool atlas_read(const struct parse *parse, struct bytes bytes, struct atlas *out);
 void atlas_write(const struct atlas *atlas, struct buffer *out);
+
+/* Where the row alone puts `map`, before the server has its say. It borrows both strings. */
+af_placement atlas_row_placement(const struct atlas_row *row, const char *map);

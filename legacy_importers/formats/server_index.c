@@ -2,6 +2,7 @@
 
 #include "legacy_importers/formats/rows.h"
 
+#include <ashenfall.h>
 #include <inttypes.h>
 
 static void add_row(struct reader *reader, const struct token *tokens, void *out)
@@ -35,4 +36,12 @@ void server_index_write(const struct server_index *index, struct buffer *out)
         buffer_add_token(out, index->items[i].folder);
         buffer_add_text(out, "\n");
     }
+}
+
+int server_index_compare_placements(const void *left, const void *right)
+{
+    const af_placement *a = left, *b = right;
+    if (a->index_order != b->index_order)
+        return a->index_order < b->index_order ? -1 : 1;
+    return (a->server_id > b->server_id) - (a->server_id < b->server_id);
 }

@@ -16,3 +16,6 @@ struct server_index {
 bool server_index_read(const struct parse *parse, struct bytes bytes, struct server_index *out);
 /* The server knows no quotes here, so folders must have no spaces. */
 void server_index_write(const struct server_index *index, struct buffer *out);
+
+/* For sorting af_placements into the order of their rows in the index. */
+int server_index_compare_placements(const void *left, const void *right);

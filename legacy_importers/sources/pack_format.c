@@ -37,11 +37,6 @@ static struct mcoz_key data_key(struct pack_keys keys)
     return (struct mcoz_key){keys.data ? keys.data : stock, "data", !keys.data};
 }
 
-static bool starts_with(struct bytes bytes, const char *magic)
-{
-    return bytes.size >= strlen(magic) && memcmp(bytes.data, magic, strlen(magic)) == 0;
-}
-
 static bool other_dialect(const char *dialect, struct error *error)
 {
     return FAIL(error, "it is %s, which cook does not read; " EXTRACT_IT_FIRST, dialect);
@@ -50,11 +45,11 @@ static bool other_dialect(const char *dialect, struct error *error)
 static bool parse_plain(struct bytes bytes, struct arena *arena, struct pack_index *out,
                         struct error *error)
 {
-    if (starts_with(bytes, "MCSP"))
+    if (bytes_start_with(bytes, "MCSP"))
         return other_dialect(SNAPPY_DIALECT, error);
     if (bytes.size < HEADER_BYTES)
         return FAIL(error, "the index is cut short, at %zu bytes; restore the pack", bytes.size);
-    if (!starts_with(bytes, "EPKD"))
+    if (!bytes_start_with(bytes, "EPKD"))
         return FAIL(error, "the index starts with neither EPKD nor MCOZ: it is damaged, or of "
                            "another dialect; if so, " EXTRACT_IT_FIRST);
     uint32_t version = load_le32(bytes.data + VERSION_AT);
@@ -139,7 +134,7 @@ bool pack_entry_decode(const struct pack_entry *entry, struct bytes stored, stru
     if (entry->type == PACK_LZO_XTEA && libdeflate_crc32(0, stored.data, stored.size) != entry->crc)
         return FAIL(error, "it fails its CRC: the .epk is damaged, or does not belong to the "
                            ".eix; restore the pack");
-    if (starts_with(stored, "MCSP"))
+    if (bytes_start_with(stored, "MCSP"))
         return other_dialect(SNAPPY_DIALECT, error);
     if (!mcoz_is_block(stored))
         return FAIL(error, "it does not start with MCOZ: the pack is damaged, or of another "

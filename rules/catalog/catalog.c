@@ -129,3 +129,8 @@ void catalog_free(struct catalog *catalog)
 {
     arena_free(&catalog->arena);
 }
+
+bool catalog_may_have_ground(const struct catalog_map *map)
+{
+    return !map->parent && (map->client.present || map->document);
+}

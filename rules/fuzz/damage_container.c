@@ -316,14 +316,19 @@ static bool resize_blob(struct specimen *specimen)
     return repair_blob(specimen, blob);
 }
 
+/* How much of the stream is open to damage: all of it, or half the time only its head. */
+static size_t pick_span(struct specimen *specimen, struct blob blob)
+{
+    size_t span = blob.size - sizeof(disk_blob);
+    return span > STREAM_HEAD_BYTES && specimen_draw(specimen, 2) ? STREAM_HEAD_BYTES : span;
+}
+
 static bool spoil_stream(struct specimen *specimen)
 {
     struct blob blob;
     if (!pick_blob(specimen, &blob))
         return false;
-    size_t span = blob.size - sizeof(disk_blob);
-    if (span > STREAM_HEAD_BYTES && specimen_draw(specimen, 2))
-        span = STREAM_HEAD_BYTES;
+    size_t span = pick_span(specimen, blob);
     for (uint32_t count = 1 + specimen_draw(specimen, 3); count; count--) {
         size_t offset = blob.start + sizeof(disk_blob) + specimen_draw(specimen, span);
         specimen_set_byte(specimen, offset, (uint8_t)random_next(&specimen->random));
@@ -337,9 +342,7 @@ static bool cut_stream(struct specimen *specimen)
     struct blob blob;
     if (!pick_blob(specimen, &blob))
         return false;
-    size_t span = blob.size - sizeof(disk_blob);
-    if (span > STREAM_HEAD_BYTES && specimen_draw(specimen, 2))
-        span = STREAM_HEAD_BYTES;
+    size_t span = pick_span(specimen, blob);
     blob.size = sizeof(disk_blob) + specimen_draw(specimen, span);
     specimen_put_word(specimen, blob.end_field,
                       (uint32_t)(blob.start + blob.size - blob.section.disk.offset));

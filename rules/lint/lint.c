@@ -10,11 +10,6 @@ static const struct catalog_map *subject_of(const struct step *step)
     return catalog_find(build->catalog, step->subject);
 }
 
-static bool may_have_ground(const struct catalog_map *map)
-{
-    return !map->parent && (map->document || map->client.present);
-}
-
 void lint_report_unreadable(struct lint *lint, af_result result)
 {
     struct step *step = lint->step;
@@ -26,7 +21,7 @@ void lint_report_unreadable(struct lint *lint, af_result result)
 static void prepare(struct step *step)
 {
     const struct catalog_map *map = subject_of(step);
-    if (may_have_ground(map))
+    if (catalog_may_have_ground(map))
         reference_depend(step, AREA_CLIENT);
     if (map->document || map->server.present || map->options->spawn_sets.count)
         reference_depend(step, AREA_SERVER);
@@ -41,7 +36,7 @@ static void run(struct step *step)
     struct lint lint = {step, map, entry->document, .reference = reference_of(step)};
     legacy_files_open(&lint.legacy, step, entry);
     lint_server_side(&lint);
-    if (may_have_ground(entry)) {
+    if (catalog_may_have_ground(entry)) {
         lint_palette(&lint);
         lint_objects(&lint);
     }

@@ -104,16 +104,11 @@ static void draw(struct step *step, struct render_device *device, const af_map *
     render_scene_free(scene);
 }
 
-static bool may_have_ground(const struct catalog_map *map)
-{
-    return !map->parent && (map->client.present || map->document);
-}
-
 static void prepare_render(struct step *step)
 {
     struct render_stage *stage = step->context;
     const struct catalog_map *map = catalog_find(stage->catalog, step->subject);
-    if (!may_have_ground(map)) {
+    if (!catalog_may_have_ground(map)) {
         step_option(step, "ground", map->parent ? catalog_ground(map)->name : NULL);
         return;
     }
@@ -139,7 +134,7 @@ static void run_render(struct step *step)
 {
     struct render_stage *stage = step->context;
     const struct catalog_map *entry = catalog_find(stage->catalog, step->subject);
-    af_map *map = may_have_ground(entry) ? step_open_map(step, step->subject) : NULL;
+    af_map *map = catalog_may_have_ground(entry) ? step_open_map(step, step->subject) : NULL;
     if (step_has_failed(step))
         return;
     if (!map || !render_has_ground(map))

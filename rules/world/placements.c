@@ -138,18 +138,9 @@ static void place_atlas_row(struct joining *joining, size_t number)
 {
     const struct atlas_row *row = &joining->catalog->atlas.items[number];
     const struct catalog_map *listed = joining->catalog->atlas_maps[number];
-    af_placement placement = {
-        .map = listed ? listed->name : canonical_name(joining->arena, row->path),
-        .map_missing = !listed,
-        .base_x = row->base_x,
-        .base_y = row->base_y,
-        .width = row->width,
-        .height = row->height,
-        .has_atlas_row = true,
-        .atlas_path = row->path,
-        .atlas_width = row->width,
-        .atlas_height = row->height,
-    };
+    const char *map = listed ? listed->name : canonical_name(joining->arena, row->path);
+    af_placement placement = atlas_row_placement(row, map);
+    placement.map_missing = !listed;
     size_t index_row = joining->index_rows[number];
     if (index_row != NO_ROW)
         apply_index_row(joining, index_row, &placement);

@@ -1,3 +1,4 @@
+#include "legacy_importers/formats/server_index.h"
 #include "workflow/describe.h"
 
 #include <inttypes.h>
@@ -25,14 +26,6 @@ static void add_placement(struct arena *arena, struct outline *outline, const af
         entry_set(arena, entry, "missing", "yes");
 }
 
-static int compare_index_order(const void *left, const void *right)
-{
-    const af_placement *a = left, *b = right;
-    if (a->index_order != b->index_order)
-        return a->index_order < b->index_order ? -1 : 1;
-    return (a->server_id > b->server_id) - (a->server_id < b->server_id);
-}
-
 struct outline outline_world(struct arena *arena, const af_world *world)
 {
     struct outline outline = {0};
@@ -47,7 +40,7 @@ struct outline outline_world(struct arena *arena, const af_world *world)
 
     /* A list of its own: as a field, one new row would renumber every placement after it. */
     outline_start(arena, &outline, &INDEX);
-    LIST_SORT(&indexed, compare_index_order);
+    LIST_SORT(&indexed, server_index_compare_placements);
     for (size_t i = 0; i < indexed.count; i++) {
         struct entry *entry =
             outline_add(arena, &outline, "server ID %" PRId32, indexed.items[i].server_id);

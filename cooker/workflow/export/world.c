@@ -51,14 +51,6 @@ void export_atlas_text(struct export_job *job, struct buffer *out)
 
 /* ---- The index ---- */
 
-static int compare_index_order(const void *left, const void *right)
-{
-    const af_placement *a = left, *b = right;
-    if (a->index_order != b->index_order)
-        return a->index_order < b->index_order ? -1 : 1;
-    return (a->server_id > b->server_id) - (a->server_id < b->server_id);
-}
-
 static bool has_server_side(const struct export_plan *plan)
 {
     for (size_t i = 0; i < plan->count; i++)
@@ -84,7 +76,7 @@ void export_index(struct export_job *job)
     for (size_t i = 0; i < plan->placements.count; i++)
         if (plan->placements.items[i].has_server_id)
             *LIST_PUSH(&scratch, &listed) = plan->placements.items[i];
-    LIST_SORT(&listed, compare_index_order);
+    LIST_SORT(&listed, server_index_compare_placements);
     struct server_index index = {0};
     for (size_t i = 0; i < listed.count; i++) {
         struct index_row row = {listed.items[i].server_id, indexed_folder(plan, &listed.items[i])};

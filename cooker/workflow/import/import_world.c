@@ -99,17 +99,8 @@ static bool read_atlas(struct world_import *world, struct error *error)
         return FAIL(error, "its atlas cannot be read; correct it first");
     for (size_t i = 0; i < atlas.count; i++) {
         const struct atlas_row *row = &atlas.items[i];
-        LIST_PUSH(world->arena, &world->rows)->at = (af_placement){
-            .map = canonical_name(world->arena, path_tidy(world->arena, row->path)),
-            .base_x = row->base_x,
-            .base_y = row->base_y,
-            .width = row->width,
-            .height = row->height,
-            .has_atlas_row = true,
-            .atlas_path = row->path,
-            .atlas_width = row->width,
-            .atlas_height = row->height,
-        };
+        const char *map = canonical_name(world->arena, path_tidy(world->arena, row->path));
+        LIST_PUSH(world->arena, &world->rows)->at = atlas_row_placement(row, map);
     }
     trace(world, &world->rows);
     for (size_t i = 0; i < world->rows.count; i++) {
