@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-struct workbench {
+struct thread_tools {
     af_encoder *encoder;
     af_server_block *block;
     struct blob_counts counts;
@@ -14,7 +14,7 @@ struct blobs {
     struct store *store;
     struct hash identity;
     unsigned threads;
-    struct workbench workbenches[];
+    struct thread_tools workbenches[];
 };
 
 struct blobs *blobs_create(struct store *store, unsigned threads, struct hash build_id)
@@ -35,14 +35,14 @@ void blobs_destroy(struct blobs *blobs)
     free(blobs);
 }
 
-static struct workbench *own_workbench(struct blobs *blobs)
+static struct thread_tools *own_workbench(struct blobs *blobs)
 {
     return &blobs->workbenches[pool_thread_index()];
 }
 
 static af_encoder *own_encoder(struct blobs *blobs)
 {
-    struct workbench *workbench = own_workbench(blobs);
+    struct thread_tools *workbench = own_workbench(blobs);
     if (!workbench->encoder && af_encoder_create(&workbench->encoder) != AF_OK)
         out_of_memory();
     return workbench->encoder;
@@ -50,7 +50,7 @@ static af_encoder *own_encoder(struct blobs *blobs)
 
 af_server_block *blobs_server_block(struct blobs *blobs)
 {
-    struct workbench *workbench = own_workbench(blobs);
+    struct thread_tools *workbench = own_workbench(blobs);
     if (!workbench->block)
         workbench->block = must_malloc(sizeof *workbench->block);
     return workbench->block;

@@ -11,12 +11,12 @@ enum {
     MOST_LINES = 30 /* of one list, without -v */
 };
 
-static const char *shown(struct invocation *invocation, const struct legacy_file *file)
+static const char *shown(struct invocation *invocation, const struct migrated_file *file)
 {
     return file->packed ? file->path : path_for_user(&invocation->arena, file->path);
 }
 
-static bool leaves_something(const struct legacy_file *file)
+static bool leaves_something(const struct migrated_file *file)
 {
     return !file->held || file->comments + file->disabled_rows > 0;
 }
@@ -41,7 +41,7 @@ static struct strings describe_left_behind(struct invocation *invocation,
     struct arena *arena = &invocation->arena;
     struct strings lines = {0};
     for (size_t i = 0; i < migration->files.count; i++) {
-        const struct legacy_file *file = &migration->files.items[i];
+        const struct migrated_file *file = &migration->files.items[i];
         if (leaves_something(file))
             *LIST_PUSH(arena, &lines) =
                 file->held
@@ -58,7 +58,7 @@ static struct strings describe_deletable(struct invocation *invocation,
                                          const struct migration *migration)
 {
     struct arena *arena = &invocation->arena;
-    const struct legacy_file *files = migration->files.items;
+    const struct migrated_file *files = migration->files.items;
     struct strings lines = {0};
     for (size_t first = 0, end = 0; first < migration->files.count; first = end) {
         const char *folder = invocation->verbose ? NULL : files[first].folder;
@@ -124,7 +124,7 @@ static void add_json(struct invocation *invocation, const struct migration *migr
     for (size_t i = 0; i < migration->already.count; i++)
         json_add_text(already, NULL, migration->already.items[i]);
     for (size_t i = 0; i < migration->files.count; i++) {
-        const struct legacy_file *file = &migration->files.items[i];
+        const struct migrated_file *file = &migration->files.items[i];
         if (file->deletable)
             json_add_text(deletable, NULL, shown(invocation, file));
         if (!leaves_something(file))

@@ -11,12 +11,12 @@ struct audit {
     bool *bad;
 };
 
-struct tally {
+struct audit_tally {
     uint32_t examined, bad;
 };
 
 /* Background pixels whose ray passes from above the ground to below it, at any level of detail. */
-struct tally audit_cracks(const struct audit *audit);
+struct audit_tally audit_cracks(const struct audit *audit);
 
 /* A sample of the pixels of a full-detail frame that differ from af_ground_pick. */
-struct tally audit_against_pick(const struct audit *audit, float reach);
+struct audit_tally audit_against_pick(const struct audit *audit, float reach);

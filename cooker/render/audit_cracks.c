@@ -122,10 +122,10 @@ static struct terrain survey(const af_ground *ground, af_vec3 eye)
     return terrain;
 }
 
-struct tally audit_cracks(const struct audit *audit)
+struct audit_tally audit_cracks(const struct audit *audit)
 {
     struct terrain terrain = survey(audit->ground, audit->lens.eye);
-    struct tally tally = {0};
+    struct audit_tally tally = {0};
     for (uint32_t y = 0, pixel = 0; y < audit->lens.size.height; y++) {
         for (uint32_t x = 0; x < audit->lens.size.width; x++, pixel++) {
             if (audit->depth[pixel] > 0)

@@ -51,7 +51,7 @@ static struct span span_around(const struct audit *audit, float x, float y, floa
 }
 
 static void examine(const struct audit *audit, uint32_t column, uint32_t row, float reach,
-                    struct tally *tally)
+                    struct audit_tally *tally)
 {
     size_t pixel = (size_t)row * audit->lens.size.width + column;
     float x = (float)column + 0.5f, y = (float)row + 0.5f;
@@ -70,9 +70,9 @@ static void examine(const struct audit *audit, uint32_t column, uint32_t row, fl
     }
 }
 
-struct tally audit_against_pick(const struct audit *audit, float reach)
+struct audit_tally audit_against_pick(const struct audit *audit, float reach)
 {
-    struct tally tally = {0};
+    struct audit_tally tally = {0};
     for (uint32_t row = 0; row < audit->lens.size.height; row += SAMPLE_SPACING) {
         uint32_t stagger = row / SAMPLE_SPACING % SAMPLE_SPACING;
         for (uint32_t column = stagger; column < audit->lens.size.width; column += SAMPLE_SPACING)

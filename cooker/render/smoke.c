@@ -100,7 +100,7 @@ static bool check_frame(struct run *run, enum smoke_frame frame, struct render_s
     judge(run, SMOKE_OVERFLOW, frame, result->stats[frame].dropped);
 
     if (shot.full_detail_reach > 0) {
-        struct tally tally = audit_against_pick(&audit, shot.full_detail_reach);
+        struct audit_tally tally = audit_against_pick(&audit, shot.full_detail_reach);
         result->picks += tally.examined;
         if (tally.bad > tally.examined / PICKS_PER_TOLERATED_MISS + 1)
             judge(run, SMOKE_PICK, frame, tally.bad);

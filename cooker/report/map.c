@@ -188,7 +188,7 @@ static void describe_cooked_map(struct report_files *files, struct report_map so
     add_census(files->arena, summary, source.map);
 
     cJSON *pictures = json_add_object(summary, "pictures");
-    for (enum picture picture = 0; picture < PICTURE_COUNT; picture++) {
+    for (enum picture_kind picture = 0; picture < PICTURE_COUNT; picture++) {
         add_picture(files, pictures, stem, picture_name(picture), picture_extension(picture),
                     view->files[picture]);
     }

@@ -44,12 +44,12 @@ struct drawing {
     struct sheet sheets[PICTURE_COUNT];
 };
 
-const char *picture_name(enum picture picture)
+const char *picture_name(enum picture_kind picture)
 {
     return kinds[picture].name;
 }
 
-const char *picture_extension(enum picture picture)
+const char *picture_extension(enum picture_kind picture)
 {
     return kinds[picture].palette ? "png" : "jpg";
 }
@@ -252,7 +252,7 @@ static struct top_view measure(const af_map *map, af_size sectrees)
     return view;
 }
 
-static bool is_wanted(const struct drawing *drawing, enum picture picture)
+static bool is_wanted(const struct drawing *drawing, enum picture_kind picture)
 {
     const struct top_view *view = drawing->view;
     const af_map_info *info = af_map_describe(drawing->map);
@@ -275,7 +275,7 @@ static bool is_wanted(const struct drawing *drawing, enum picture picture)
     }
 }
 
-static struct sheet new_sheet(struct arena *arena, enum picture picture, af_size chunks)
+static struct sheet new_sheet(struct arena *arena, enum picture_kind picture, af_size chunks)
 {
     uint32_t side = MARKS_SIDE;
     while (side * larger(chunks.width, chunks.height) > MAX_PICTURE_SIDE)
@@ -293,7 +293,8 @@ static struct sheet new_sheet(struct arena *arena, enum picture picture, af_size
     return sheet;
 }
 
-static struct bytes encode(struct arena *arena, enum picture picture, const struct sheet *sheet)
+static struct bytes encode(struct arena *arena, enum picture_kind picture,
+                           const struct sheet *sheet)
 {
     if (!sheet->marks)
         return image_to_jpeg(arena, sheet->image);
@@ -313,7 +314,7 @@ struct top_view top_view_draw(struct arena *arena, const af_map *map, struct poo
 
     struct arena scratch = {0};
     bool any = false;
-    for (enum picture picture = 0; picture < PICTURE_COUNT; picture++) {
+    for (enum picture_kind picture = 0; picture < PICTURE_COUNT; picture++) {
         if (is_wanted(&drawing, picture)) {
             drawing.sheets[picture] = new_sheet(&scratch, picture, view.chunks);
             any = true;
@@ -321,7 +322,7 @@ struct top_view top_view_draw(struct arena *arena, const af_map *map, struct poo
     }
     if (any)
         pool_for(pool, (size_t)view.chunks.width * view.chunks.height, draw_chunk, &drawing);
-    for (enum picture picture = 0; picture < PICTURE_COUNT; picture++) {
+    for (enum picture_kind picture = 0; picture < PICTURE_COUNT; picture++) {
         if (drawing.sheets[picture].chunk_side)
             view.files[picture] = encode(arena, picture, &drawing.sheets[picture]);
     }

@@ -5,7 +5,7 @@
 
 #include <ashenfall.h>
 
-enum picture {
+enum picture_kind {
     PICTURE_THUMBNAIL,
     PICTURE_MINIMAP, /* with heights or collision where a chunk has none */
     PICTURE_HEIGHT,
@@ -30,5 +30,5 @@ struct top_view top_view_draw(struct arena *arena, const af_map *map, struct poo
                               struct findings *findings);
 
 /* For the page, and as a file's ending. */
-const char *picture_name(enum picture picture);
-const char *picture_extension(enum picture picture);
+const char *picture_name(enum picture_kind picture);
+const char *picture_extension(enum picture_kind picture);

@@ -17,7 +17,7 @@ struct topic {
     bool ordered;           /* the order of its entries is content too */
 };
 
-struct field {
+struct entry_field {
     const char *name; /* "" for an entry's only value */
     const char *value;
 };
@@ -29,7 +29,7 @@ struct entry {
     const char *chunk; /* " in chunk 002003", or "" */
     double metres[3];  /* the place again, for distances */
     af_id id;          /* or 0 */
-    LIST_OF(struct field);
+    LIST_OF(struct entry_field);
 };
 
 struct entries {

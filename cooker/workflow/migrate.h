@@ -3,7 +3,7 @@
 
 #include "rules/build.h"
 
-struct legacy_file {
+struct migrated_file {
     const char *path;   /* absolute; for a packed file, its source's label and its path there */
     const char *folder; /* absolute: its map's folder, if it is a loose file in one; or NULL */
     bool packed;        /* in a pack or an archive, where it cannot be deleted by itself */
@@ -13,9 +13,9 @@ struct legacy_file {
 };
 
 struct migration {
-    struct strings documents;       /* absolute: the new ones */
-    struct strings already;         /* the names that were migrated before */
-    LIST(struct legacy_file) files; /* by path */
+    struct strings documents;         /* absolute: the new ones */
+    struct strings already;           /* the names that were migrated before */
+    LIST(struct migrated_file) files; /* by path */
     size_t maps_left;
     bool has_world;
     bool wrong_usage;

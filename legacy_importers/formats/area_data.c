@@ -103,7 +103,7 @@ static void read_portals(struct reader *reader, const struct token *values, uint
     reader_note_surplus(reader, values + used, count - used, "the object's values");
 }
 
-static void read_object(struct reader *reader, const struct entry *entry, af_object *object)
+static void read_object(struct reader *reader, const struct keyed_entry *entry, af_object *object)
 {
     const struct token *values = entry->values;
     object->position = read_position(reader, values);
@@ -134,7 +134,8 @@ bool area_data_read(const struct parse *parse, struct bytes bytes, struct object
     return reader_run(parse, bytes, CLIENT_SYNTAX, read_objects, out);
 }
 
-static void read_ambience(struct reader *reader, const struct entry *entry, af_ambience *ambience)
+static void read_ambience(struct reader *reader, const struct keyed_entry *entry,
+                          af_ambience *ambience)
 {
     const struct token *values = entry->values;
     ambience->position = read_position(reader, values);

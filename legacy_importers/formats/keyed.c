@@ -75,9 +75,9 @@ static bool read_block(struct reader *reader, const char *key, struct tokens *va
     return false;
 }
 
-struct entries keyed_read(struct reader *reader, size_t most_entries)
+struct keyed_entries keyed_read(struct reader *reader, size_t most_entries)
 {
-    struct entries entries = {0};
+    struct keyed_entries entries = {0};
     struct tokens values = {0};
     size_t total = 0;
     while (next_tokens(reader, false) &&
@@ -85,7 +85,7 @@ struct entries keyed_read(struct reader *reader, size_t most_entries)
         const struct line *line = &reader->line;
         bool block = reader->syntax.program == PROGRAM_CLIENT && line->count > 1 &&
                      starts_with_word(line, "Start");
-        struct entry entry = {.key = line->items[block].text, .line = line->number};
+        struct keyed_entry entry = {.key = line->items[block].text, .line = line->number};
         values.count = 0;
         if (block) {
             reader_note_surplus(reader, line->items + 2, line->count - 2, "the block's name");
@@ -102,8 +102,8 @@ struct entries keyed_read(struct reader *reader, size_t most_entries)
     return entries;
 }
 
-static void note_repeat(struct reader *reader, const struct entry *loser,
-                        const struct entry *winner)
+static void note_repeat(struct reader *reader, const struct keyed_entry *loser,
+                        const struct keyed_entry *winner)
 {
     bool same = loser->count == winner->count;
     for (uint32_t i = 0; same && i < loser->count; i++)
@@ -113,13 +113,13 @@ static void note_repeat(struct reader *reader, const struct entry *loser,
                 reader_show(reader, loser->key), reader_program(reader), winner->line);
 }
 
-const struct entry *keyed_take(struct reader *reader, struct entries *entries, const char *key,
-                               uint32_t value_count)
+const struct keyed_entry *keyed_take(struct reader *reader, struct keyed_entries *entries,
+                                     const char *key, uint32_t value_count)
 {
     bool last_wins = reader->syntax.program == PROGRAM_SERVER;
-    const struct entry *winner = NULL;
+    const struct keyed_entry *winner = NULL;
     for (size_t i = 0; i < entries->count; i++) {
-        struct entry *entry = &entries->items[last_wins ? entries->count - 1 - i : i];
+        struct keyed_entry *entry = &entries->items[last_wins ? entries->count - 1 - i : i];
         if (!text_equal_nocase(entry->key, key))
             continue;
         entry->used = true;
@@ -163,13 +163,13 @@ static int compare_blocks(const void *left, const void *right)
     return (a->entry->line > b->entry->line) - (a->entry->line < b->entry->line);
 }
 
-static struct blocks find_blocks(struct reader *reader, const struct entries *entries,
+static struct blocks find_blocks(struct reader *reader, const struct keyed_entries *entries,
                                  const struct block_kind *kind)
 {
     struct blocks blocks = {0};
     bool sorted = true;
     for (size_t i = 0; i < entries->count; i++) {
-        const struct entry *entry = &entries->items[i];
+        const struct keyed_entry *entry = &entries->items[i];
         struct block block = {entry};
         if (entry->used)
             continue;
@@ -193,7 +193,8 @@ static struct blocks find_blocks(struct reader *reader, const struct entries *en
 }
 
 /* A file that stops at "ObjectCount 3" and has 33 blocks has lost its last digit. */
-static void check_count_is_whole(struct reader *reader, const struct entry *count, size_t blocks)
+static void check_count_is_whole(struct reader *reader, const struct keyed_entry *count,
+                                 size_t blocks)
 {
     char whole[24];
     snprintf(whole, sizeof whole, "%zu", blocks);
@@ -205,7 +206,7 @@ static void check_count_is_whole(struct reader *reader, const struct entry *coun
                     whole);
 }
 
-static void check_block_is_whole(struct reader *reader, const struct entry *entry,
+static void check_block_is_whole(struct reader *reader, const struct keyed_entry *entry,
                                  const struct block_kind *kind)
 {
     if (entry->count < kind->least_values)
@@ -241,7 +242,7 @@ static void keep_loaded(struct reader *reader, struct blocks *blocks, const stru
                     blocks->declared, kept);
 }
 
-static int32_t read_count(struct reader *reader, const struct entry *count,
+static int32_t read_count(struct reader *reader, const struct keyed_entry *count,
                           const struct block_kind *kind)
 {
     int32_t declared = reader_int(reader, count->values[0], kind->count_key);
@@ -258,10 +259,11 @@ static int32_t read_count(struct reader *reader, const struct entry *count,
 
 struct blocks keyed_read_blocks(struct reader *reader, const struct block_kind *kind)
 {
-    struct entries entries = keyed_read(reader, (size_t)kind->most_blocks + SPARE_ENTRIES);
-    const struct entry *header = keyed_take(reader, &entries, kind->header, 0);
-    const struct entry *count = keyed_take(reader, &entries, kind->count_key, 1);
-    struct entry last = entries.count > 0 ? entries.items[entries.count - 1] : (struct entry){0};
+    struct keyed_entries entries = keyed_read(reader, (size_t)kind->most_blocks + SPARE_ENTRIES);
+    const struct keyed_entry *header = keyed_take(reader, &entries, kind->header, 0);
+    const struct keyed_entry *count = keyed_take(reader, &entries, kind->count_key, 1);
+    struct keyed_entry last =
+        entries.count > 0 ? entries.items[entries.count - 1] : (struct keyed_entry){0};
     bool counted = count && count->count > 0;
     if (last.unclosed && (!counted || last.count == 0))
         reader_fail(reader, &CODE_FILE_TRUNCATED, last.line,

@@ -6,7 +6,7 @@
 
 #define CLIENT_SYNTAX ((struct syntax){PROGRAM_CLIENT, 0})
 
-struct entry {
+struct keyed_entry {
     const char *key;
     struct token *values;
     uint32_t count;
@@ -15,17 +15,17 @@ struct entry {
     bool used;     /* taken by keyed_take */
 };
 
-struct entries {
-    LIST_OF(struct entry);
+struct keyed_entries {
+    LIST_OF(struct keyed_entry);
 };
 
 /* All of the file, in order, in the reader's scratch arena. Only the client knows blocks. */
-struct entries keyed_read(struct reader *reader, size_t most_entries);
+struct keyed_entries keyed_read(struct reader *reader, size_t most_entries);
 
 /* The entry that counts: the first for the client, the last for the server. Reports the others, and
  * values beyond `value_count`. NULL if there is none. */
-const struct entry *keyed_take(struct reader *reader, struct entries *entries, const char *key,
-                               uint32_t value_count);
+const struct keyed_entry *keyed_take(struct reader *reader, struct keyed_entries *entries,
+                                     const char *key, uint32_t value_count);
 
 /* Fails the file because it lacks `key`, which the stock program needs. */
 void keyed_fail_without(struct reader *reader, const char *key);
@@ -41,7 +41,7 @@ struct block_kind {
 };
 
 struct block {
-    const struct entry *entry;
+    const struct keyed_entry *entry;
     uint32_t number;
 };
 

@@ -14,12 +14,12 @@ enum {
 
 /* ---- Findings ---- */
 
-static struct tally *tally_of(struct reader *reader, const struct finding_code *code)
+static struct reader_tally *tally_of(struct reader *reader, const struct finding_code *code)
 {
     for (size_t i = 0; i < reader->tallies.count; i++)
         if (reader->tallies.items[i].code == code)
             return &reader->tallies.items[i];
-    struct tally *tally = LIST_PUSH(&reader->scratch, &reader->tallies);
+    struct reader_tally *tally = LIST_PUSH(&reader->scratch, &reader->tallies);
     tally->code = code;
     return tally;
 }
@@ -29,7 +29,7 @@ void reader_note(struct reader *reader, const struct finding_code *code, uint32_
 {
     if (reader->failed)
         return;
-    struct tally *tally = tally_of(reader, code);
+    struct reader_tally *tally = tally_of(reader, code);
     if (++tally->count == LEGACY_MAX_FINDINGS)
         tally->first_unreported_line = line;
     if (tally->count >= LEGACY_MAX_FINDINGS)
@@ -47,7 +47,7 @@ void reader_note(struct reader *reader, const struct finding_code *code, uint32_
 static void report_tallies(const struct reader *reader)
 {
     for (size_t i = 0; i < reader->tallies.count; i++) {
-        const struct tally *tally = &reader->tallies.items[i];
+        const struct reader_tally *tally = &reader->tallies.items[i];
         if (tally->count < LEGACY_MAX_FINDINGS)
             continue;
         uint64_t count = tally->count - (LEGACY_MAX_FINDINGS - 1);

@@ -17,7 +17,7 @@ struct syntax {
     unsigned comments; /* COMMENT_... */
 };
 
-struct tally {
+struct reader_tally {
     const struct finding_code *code;
     uint64_t count;
     uint32_t first_unreported_line;
@@ -34,7 +34,7 @@ struct reader {
     bool warned_of_line_ends;
     struct line line;
     struct place spot; /* where on the map the record being read is, if anywhere */
-    LIST(struct tally) tallies;
+    LIST(struct reader_tally) tallies;
 };
 
 /* Runs `body` on the decoded text. False if anything reported a failure. */

@@ -36,7 +36,7 @@ static const char *spell_key(struct arena *arena, const char *key)
     return text_lower(arena, key);
 }
 
-static const char *join_values(struct arena *arena, const struct entry *entry)
+static const char *join_values(struct arena *arena, const struct keyed_entry *entry)
 {
     struct buffer text = {0};
     for (uint32_t i = 0; i < entry->count; i++) {
@@ -59,12 +59,12 @@ bool extra_key_is_writable(const struct extra_key *extra)
     return split && !line.open_quote && !line.comment;
 }
 
-static void keep_extras(struct reader *reader, const struct entries *entries,
+static void keep_extras(struct reader *reader, const struct keyed_entries *entries,
                         struct extra_keys *extras)
 {
     struct arena *arena = reader->parse->arena;
     for (size_t i = 0; i < entries->count; i++) {
-        const struct entry *entry = &entries->items[i];
+        const struct keyed_entry *entry = &entries->items[i];
         if (entry->used)
             continue;
         struct extra_key extra = {spell_key(arena, entry->key), join_values(arena, entry),
@@ -97,7 +97,7 @@ enum need {
 
 struct settings_file {
     struct reader *reader;
-    struct entries entries;
+    struct keyed_entries entries;
 };
 
 static struct settings_file open_settings(struct reader *reader)
@@ -105,11 +105,11 @@ static struct settings_file open_settings(struct reader *reader)
     return (struct settings_file){reader, keyed_read(reader, MOST_KEYS)};
 }
 
-static const struct entry *take(struct settings_file *file, const char *key, uint32_t value_count,
-                                enum need need)
+static const struct keyed_entry *take(struct settings_file *file, const char *key,
+                                      uint32_t value_count, enum need need)
 {
     struct reader *reader = file->reader;
-    const struct entry *entry = keyed_take(reader, &file->entries, key, value_count);
+    const struct keyed_entry *entry = keyed_take(reader, &file->entries, key, value_count);
     if (!entry && need == REQUIRED)
         keyed_fail_without(reader, key);
     else if (!entry && need == EXPECTED)
@@ -119,11 +119,11 @@ static const struct entry *take(struct settings_file *file, const char *key, uin
 }
 
 /* NULL unless the key is there with all of its numbers. */
-static const struct entry *take_numbers(struct settings_file *file, const char *key, uint32_t count,
-                                        enum need need)
+static const struct keyed_entry *take_numbers(struct settings_file *file, const char *key,
+                                              uint32_t count, enum need need)
 {
     struct reader *reader = file->reader;
-    const struct entry *entry = take(file, key, count, need);
+    const struct keyed_entry *entry = take(file, key, count, need);
     if (!entry)
         return NULL;
     uint32_t found = 0;
@@ -147,7 +147,7 @@ static const struct entry *take_numbers(struct settings_file *file, const char *
 
 static int32_t take_int(struct settings_file *file, const char *key, enum need need, int32_t usual)
 {
-    const struct entry *entry = take_numbers(file, key, 1, need);
+    const struct keyed_entry *entry = take_numbers(file, key, 1, need);
     return entry ? reader_int(file->reader, entry->values[0], key) : usual;
 }
 
@@ -155,7 +155,7 @@ static int32_t take_int(struct settings_file *file, const char *key, enum need n
 static uint32_t take_pair(struct settings_file *file, const char *key, enum need need, int32_t *x,
                           int32_t *y)
 {
-    const struct entry *entry = take_numbers(file, key, 2, need);
+    const struct keyed_entry *entry = take_numbers(file, key, 2, need);
     if (!entry)
         return 0;
     *x = reader_int(file->reader, entry->values[0], key);
@@ -180,7 +180,7 @@ static uint32_t take_size(struct settings_file *file, int32_t *width, int32_t *h
 static const char *take_text(struct settings_file *file, const char *key, enum need need,
                              uint32_t *line)
 {
-    const struct entry *entry = take(file, key, 1, need);
+    const struct keyed_entry *entry = take(file, key, 1, need);
     if (!entry)
         return "";
     if (line)
@@ -208,7 +208,7 @@ static void read_client_setting(struct reader *reader, void *out)
     struct settings_file file = open_settings(reader);
     setting->size_line = take_size(&file, &setting->width, &setting->height);
     setting->cell_scale = take_int(&file, "CellScale", REQUIRED, AF_CELL_UNITS);
-    const struct entry *scale = take_numbers(&file, "HeightScale", 1, REQUIRED);
+    const struct keyed_entry *scale = take_numbers(&file, "HeightScale", 1, REQUIRED);
     if (scale)
         setting->height_scale = reader_float(reader, scale->values[0], "HeightScale");
     setting->base_line =

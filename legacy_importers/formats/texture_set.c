@@ -14,7 +14,7 @@ static const struct block_kind TEXTURES = {"TextureSet",         "Texture", "Tex
                                            TEXTURE_SET_MAX_SLOTS};
 
 /* Fills `values`, leaving out remarks: words that follow a value on its line. */
-static uint32_t gather_values(struct reader *reader, const struct entry *entry,
+static uint32_t gather_values(struct reader *reader, const struct keyed_entry *entry,
                               struct token values[TEXTURE_VALUES])
 {
     uint32_t count = 0, remark_line = 0;

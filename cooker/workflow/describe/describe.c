@@ -58,7 +58,7 @@ void entry_set(struct arena *arena, struct entry *entry, const char *name, const
 {
     va_list arguments;
     va_start(arguments, format);
-    struct field field = {name, arena_vprintf(arena, format, arguments)};
+    struct entry_field field = {name, arena_vprintf(arena, format, arguments)};
     va_end(arguments);
     *LIST_PUSH(arena, entry) = field;
 }
@@ -82,7 +82,7 @@ void outline_unknown_sections(struct arena *arena, const af_container *container
 void entry_print_fields(const struct entry *entry, struct buffer *out)
 {
     for (size_t i = 0; i < entry->count; i++) {
-        const struct field *field = &entry->items[i];
+        const struct entry_field *field = &entry->items[i];
         buffer_printf(out, " %s%s%s", field->name, *field->name ? "=" : "", field->value);
     }
 }

@@ -6,7 +6,7 @@
 #include "legacy_importers/formats/tokens.h"
 #include "workflow/export/job.h"
 
-bool world_files_open(const struct workbench *bench, af_world **world, struct placements *out,
+bool world_files_open(const struct workbench *bench, af_world **world, struct world_placements *out,
                       struct error *error)
 {
     af_result result = af_world_open(bench->document, world);
@@ -28,7 +28,8 @@ const char *world_files_setting(const char *folder, struct arena *arena)
                : NULL;
 }
 
-const af_placement *world_files_source(const struct placements *placements, const char *folder)
+const af_placement *world_files_source(const struct world_placements *placements,
+                                       const char *folder)
 {
     for (size_t i = 0; i < placements->count; i++)
         if (placements->items[i].has_server_id &&
@@ -62,7 +63,7 @@ static int compare_ranks(const void *left, const void *right)
                               : (a->id > b->id) - (a->id < b->id);
 }
 
-static bool put_all(const struct workbench *bench, const struct placements *placements,
+static bool put_all(const struct workbench *bench, const struct world_placements *placements,
                     struct error *error)
 {
     struct atlas atlas = {0};
@@ -94,7 +95,7 @@ static bool put_all(const struct workbench *bench, const struct placements *plac
 bool world_files_write(const struct workbench *bench, struct error *error)
 {
     af_world *world;
-    struct placements placements = {0};
+    struct world_placements placements = {0};
     bool ok =
         world_files_open(bench, &world, &placements, error) && put_all(bench, &placements, error);
     af_world_close(world);

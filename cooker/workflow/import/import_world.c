@@ -26,7 +26,7 @@ struct halves {
 struct world_import {
     struct importer *importer;
     struct arena *arena;
-    struct placements old;
+    struct world_placements old;
     struct halves rows, servers;
 };
 
@@ -55,7 +55,7 @@ static bool map_exists(struct world_import *world, const char *name)
 /* ---- Tracing rows to their placements ---- */
 
 struct tracing {
-    const struct placements *old;
+    const struct world_placements *old;
     const struct halves *halves;
 };
 
@@ -239,7 +239,7 @@ static void join(struct world_import *world)
 }
 
 static void add_placement(struct world_import *world, const struct half *server,
-                          const struct half *row, struct placements *out)
+                          const struct half *row, struct world_placements *out)
 {
     const struct half *lead = server ? server : row;
     af_placement at = lead->at;
@@ -270,7 +270,7 @@ static void add_placement(struct world_import *world, const struct half *server,
 static bool rebuild(struct world_import *world, const af_world *document, struct error *error)
 {
     join(world);
-    struct placements placements = {0};
+    struct world_placements placements = {0};
     for (size_t i = 0; i < world->rows.count; i++)
         add_placement(world, world->rows.items[i].partner, &world->rows.items[i], &placements);
     for (size_t i = 0; i < world->servers.count; i++)

@@ -121,7 +121,7 @@ static void list_file(struct migrator *migrator, const struct holding *holding, 
     size_t outside = folder && *folder ? path_depth(folder) + 1 : 0;
     for (size_t depth = path_depth(file->path) + 1; home && depth > outside; depth--)
         home = path_folder(arena, home);
-    *LIST_PUSH(arena, &migrator->out->files) = (struct legacy_file){
+    *LIST_PUSH(arena, &migrator->out->files) = (struct migrated_file){
         .path = path,
         .folder = home,
         .packed = !loose,
@@ -162,7 +162,7 @@ static void list_world_file(struct migrator *migrator, enum area area, const cha
 
 static int compare_paths(const void *a, const void *b)
 {
-    return strcmp(((const struct legacy_file *)a)->path, ((const struct legacy_file *)b)->path);
+    return strcmp(((const struct migrated_file *)a)->path, ((const struct migrated_file *)b)->path);
 }
 
 static void list_world_files(struct migrator *migrator)
