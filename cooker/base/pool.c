@@ -53,6 +53,11 @@ void lock_release(struct lock *lock)
     pthread_mutex_unlock(&lock->mutex);
 }
 
+void once_run(struct once *once, void (*task)(void))
+{
+    pthread_once(&once->control, task);
+}
+
 /* Runs one task, of `own` or of a job nested more deeply, or else waits for a change. A thread that
  * waits for its own job never starts a sibling of the task it is in: that would hold two steps'
  * memory and delay the first. Called with the lock held. */

@@ -1,4 +1,4 @@
-/* The thread pool, and a lock. */
+/* The thread pool, a lock, and doing something once. */
 #pragma once
 
 #include <pthread.h>
@@ -12,6 +12,18 @@ void lock_init(struct lock *lock);
 void lock_destroy(struct lock *lock);
 void lock_take(struct lock *lock);
 void lock_release(struct lock *lock);
+
+/* Must be static, and start as ONCE_INIT. */
+struct once {
+    pthread_once_t control;
+};
+#define ONCE_INIT                                                                                  \
+    {                                                                                              \
+        PTHREAD_ONCE_INIT                                                                          \
+    }
+
+/* Calls `task` the first time. Every caller returns only after that call has. */
+void once_run(struct once *once, void (*task)(void));
 
 /* `threads` counts the caller's own; 0 means one for each core. */
 struct pool *pool_create(unsigned threads);

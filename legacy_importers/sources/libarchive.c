@@ -1,8 +1,7 @@
 #include "legacy_importers/sources/libarchive.h"
 
+#include "base/pool.h"
 #include "base/shared_library.h"
-
-#include <pthread.h>
 
 /* The name of every libarchive 3. */
 #define LIBRARY_FILE "libarchive.so.13"
@@ -20,8 +19,8 @@ static void load(void)
 
 const struct libarchive *libarchive_load(struct error *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
+    static struct once once = ONCE_INIT;
+    once_run(&once, load);
     if (loaded)
         return &table;
     error_format(error, "%s; archives need libarchive, so install it (on Debian, libarchive13)",
