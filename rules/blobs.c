@@ -14,12 +14,12 @@ struct blobs {
     struct store *store;
     struct hash identity;
     unsigned threads;
-    struct thread_tools workbenches[];
+    struct thread_tools tools[];
 };
 
 struct blobs *blobs_create(struct store *store, unsigned threads, struct hash build_id)
 {
-    struct blobs *blobs = must_calloc(1, sizeof *blobs + threads * sizeof blobs->workbenches[0]);
+    struct blobs *blobs = must_calloc(1, sizeof *blobs + threads * sizeof blobs->tools[0]);
     blobs->store = store;
     blobs->identity = hash_add_string(build_id, af_encoder_identity());
     blobs->threads = threads;
@@ -29,31 +29,31 @@ struct blobs *blobs_create(struct store *store, unsigned threads, struct hash bu
 void blobs_destroy(struct blobs *blobs)
 {
     for (unsigned i = 0; blobs && i < blobs->threads; i++) {
-        af_encoder_free(blobs->workbenches[i].encoder);
-        free(blobs->workbenches[i].block);
+        af_encoder_free(blobs->tools[i].encoder);
+        free(blobs->tools[i].block);
     }
     free(blobs);
 }
 
-static struct thread_tools *own_workbench(struct blobs *blobs)
+static struct thread_tools *own_tools(struct blobs *blobs)
 {
-    return &blobs->workbenches[pool_thread_index()];
+    return &blobs->tools[pool_thread_index()];
 }
 
 static af_encoder *own_encoder(struct blobs *blobs)
 {
-    struct thread_tools *workbench = own_workbench(blobs);
-    if (!workbench->encoder && af_encoder_create(&workbench->encoder) != AF_OK)
+    struct thread_tools *tools = own_tools(blobs);
+    if (!tools->encoder && af_encoder_create(&tools->encoder) != AF_OK)
         out_of_memory();
-    return workbench->encoder;
+    return tools->encoder;
 }
 
 af_server_block *blobs_server_block(struct blobs *blobs)
 {
-    struct thread_tools *workbench = own_workbench(blobs);
-    if (!workbench->block)
-        workbench->block = must_malloc(sizeof *workbench->block);
-    return workbench->block;
+    struct thread_tools *tools = own_tools(blobs);
+    if (!tools->block)
+        tools->block = must_malloc(sizeof *tools->block);
+    return tools->block;
 }
 
 struct hash blobs_key(const struct blobs *blobs, af_layer layer)
@@ -64,7 +64,7 @@ struct hash blobs_key(const struct blobs *blobs, af_layer layer)
 bool blobs_find(struct blobs *blobs, struct hash key, struct arena *arena, struct bytes *blob)
 {
     bool found = store_get(blobs->store, key, arena, blob);
-    own_workbench(blobs)->counts.reused += found;
+    own_tools(blobs)->counts.reused += found;
     return found;
 }
 
@@ -73,7 +73,7 @@ static struct bytes keep(struct blobs *blobs, struct hash key, af_bytes encoded,
 {
     struct bytes blob = arena_copy(arena, bytes_of(encoded.data, encoded.size));
     store_put(blobs->store, key, blob);
-    own_workbench(blobs)->counts.compressed++;
+    own_tools(blobs)->counts.compressed++;
     return blob;
 }
 
@@ -102,8 +102,8 @@ struct blob_counts blobs_count(const struct blobs *blobs)
 {
     struct blob_counts total = {0};
     for (unsigned i = 0; blobs && i < blobs->threads; i++) {
-        total.compressed += blobs->workbenches[i].counts.compressed;
-        total.reused += blobs->workbenches[i].counts.reused;
+        total.compressed += blobs->tools[i].counts.compressed;
+        total.reused += blobs->tools[i].counts.reused;
     }
     return total;
 }

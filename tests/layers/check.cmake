@@ -17,8 +17,8 @@ set(standard_headers
     stdio stdlib string time)
 set(ashenfall_headers ${standard_headers} ashenfall libdeflate zlib)
 set(cooker_headers ${ashenfall_headers}
-    archive archive_entry cjson/cJSON jpeglib lzo/lzo1x nettle/base16 nettle/sha2 png sqlite3
-    vulkan/vulkan_core xxhash)
+    archive archive_entry cjson/cJSON jpeglib lzo/lzo1x nettle/base16 nettle/sha2 png
+    sanitizer/lsan_interface sqlite3 vulkan/vulkan_core xxhash)
 
 set(rank 0)
 foreach(layer IN LISTS layers)

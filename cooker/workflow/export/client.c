@@ -260,9 +260,8 @@ static void put_chunk(void *context, size_t index)
     struct chunk_writer *writer = ARENA_NEW(&scratch, struct chunk_writer, 1);
     writer->client = client;
     writer->folder = &client->folders[index];
-    writer->path =
-        arena_printf(&scratch, "%s/%03" PRIu32 "%03" PRIu32, client->planned->client_folder,
-                     writer->folder->pos.x, writer->folder->pos.y);
+    writer->path = arena_printf(&scratch, "%s/%s", client->planned->client_folder,
+                                chunk_name(&scratch, writer->folder->pos));
     put_rasters(writer);
     put_text_files(writer);
     arena_free(&scratch);
