@@ -48,8 +48,10 @@ static void edit_raster(void)
 static void add_spawn(void)
 {
     const char *folder = path_folder(test_arena(), any_file("game/server", "Setting.txt"));
-    append_text(test_format("%s/%s.txt", folder, one_in(2) ? "regen" : "event"),
-                test_format("m %u 20 1 1 0 0 9s 100 1 101\n", random_below(&dice, 200)));
+    const char *file = test_format("%s/%s.txt", folder, one_in(2) ? "regen" : "event");
+    if (!exists(file))
+        write_text(file, "");
+    append_text(file, test_format("m %u 20 1 1 0 0 9s 100 1 101\n", random_below(&dice, 200)));
 }
 
 static void delete_file(void)

@@ -175,14 +175,3 @@ void expect_same_content(const char *before, const char *after)
             expect_same_lines(name, describe_map(before, name), describe_map(after, name));
     }
 }
-
-void expect_same_files(const char *folder, const char *other)
-{
-    struct strings names = list_files(folder);
-    cr_assert_gt(names.count, 0);
-    cr_assert_eq(names.count, list_files(other).count);
-    for (size_t i = 0; i < names.count; i++)
-        cr_expect(bytes_equal(read_bytes(test_format("%s/%s", folder, names.items[i])),
-                              read_bytes(test_format("%s/%s", other, names.items[i]))),
-                  "%s differs", names.items[i]);
-}

@@ -1,6 +1,7 @@
 /* The corpus's exported trees, read with no cooking in between, against expected.json. */
 #include "content.h"
 
+#include "base/disk.h"
 #include "base/text.h"
 #include "legacy_importers/formats/area_data.h"
 #include "legacy_importers/formats/rasters.h"
@@ -10,9 +11,9 @@
 #include "legacy_importers/formats/spawns.h"
 #include "legacy_importers/formats/texture_set.h"
 #include "legacy_importers/formats/town.h"
+#include "support/expected.h"
+#include "support/findings.h"
 #include "support/run.h"
-
-#include "base/disk.h"
 
 #include <criterion/criterion.h>
 
@@ -34,12 +35,6 @@ static struct bytes file_of(struct folder *folder, const char *name)
     return bytes;
 }
 
-static void expect(const struct folder *folder, const char *key, long long found)
-{
-    cr_expect_eq(found, json_number_at(folder->expected, key), "%s: %s is %lld", folder->path, key,
-                 found);
-}
-
 struct client_sums {
     uint32_t heights, tiles, attr, water, minimap;
     size_t objects, ambience;
@@ -51,20 +46,17 @@ static void sum_rasters(struct folder *folder, const char *chunk, struct client_
     static af_tiles tiles;
     static af_attrs attrs;
     static af_water water;
-    static int32_t levels[COUNT_OF(water.cells)];
     const struct parse *parse = &folder->parse;
     cr_assert(
         height_raw_read(parse, file_of(folder, test_format("%s/height.raw", chunk)), &heights) &&
         tile_raw_read(parse, file_of(folder, test_format("%s/tile.raw", chunk)), &tiles) &&
         attr_read(parse, file_of(folder, test_format("%s/attr.atr", chunk)), &attrs) &&
         water_read(parse, file_of(folder, test_format("%s/water.wtr", chunk)), &water));
-    for (size_t i = 0; i < COUNT_OF(levels); i++)
-        levels[i] = water.cells[i] < water.level_count ? water.levels[water.cells[i]] : -1;
     struct bytes minimap = file_of(folder, test_format("%s/minimap.dds", chunk));
     sums->heights = af_crc32(sums->heights, &heights, sizeof heights);
     sums->tiles = af_crc32(sums->tiles, &tiles, sizeof tiles);
     sums->attr = af_crc32(sums->attr, &attrs, sizeof attrs);
-    sums->water = af_crc32(sums->water, levels, sizeof levels);
+    sums->water = crc_of_water(sums->water, &water);
     sums->minimap = af_crc32(sums->minimap, minimap.data, minimap.size);
 }
 
@@ -106,16 +98,16 @@ static void check_client(struct folder *folder)
                                read_bytes(test_format("legacy/client/textureset/%s",
                                                       separator ? separator + 1 : set_name)),
                                &set));
-    expect(folder, "size.0", size.width);
-    expect(folder, "size.1", size.height);
-    expect(folder, "layers", (long long)set.count);
-    expect(folder, "objects", (long long)sums.objects);
-    expect(folder, "ambience", (long long)sums.ambience);
-    expect(folder, "heights_crc32", sums.heights);
-    expect(folder, "tiles_crc32", sums.tiles);
-    expect(folder, "attr_crc32", sums.attr);
-    expect(folder, "water_crc32", sums.water);
-    expect(folder, "minimap_crc32", sums.minimap);
+    expect_value(folder->expected, "size.0", size.width);
+    expect_value(folder->expected, "size.1", size.height);
+    expect_value(folder->expected, "layers", (long long)set.count);
+    expect_value(folder->expected, "objects", (long long)sums.objects);
+    expect_value(folder->expected, "ambience", (long long)sums.ambience);
+    expect_value(folder->expected, "heights_crc32", sums.heights);
+    expect_value(folder->expected, "tiles_crc32", sums.tiles);
+    expect_value(folder->expected, "attr_crc32", sums.attr);
+    expect_value(folder->expected, "water_crc32", sums.water);
+    expect_value(folder->expected, "minimap_crc32", sums.minimap);
 }
 
 static void check_grid(struct folder *folder)
@@ -132,25 +124,18 @@ static void check_grid(struct folder *folder)
             for (uint32_t x = 0; x < attr.width; x++)
                 crc = af_crc32(crc, &row[x].cells[at], AF_SECTREE_CELLS * sizeof(uint32_t));
     }
-    expect(folder, "sectrees.0", attr.width);
-    expect(folder, "sectrees.1", attr.height);
-    expect(folder, "cells_crc32", crc);
+    expect_value(folder->expected, "sectrees.0", attr.width);
+    expect_value(folder->expected, "sectrees.1", attr.height);
+    expect_value(folder->expected, "cells_crc32", crc);
 }
 
 static void check_town(struct folder *folder)
 {
-    int numbers = cJSON_GetArraySize(json_at(folder->expected, "town"));
-    cr_assert_eq(exists(test_format("%s/Town.txt", folder->path)), numbers > 0);
-    if (numbers == 0)
-        return;
     af_town town;
-    cr_assert(town_read(&folder->parse, file_of(folder, "Town.txt"), &town));
-    cr_assert_eq(town.has_empire_points, numbers > 2);
-    for (int i = 0; i < numbers / 2; i++) {
-        af_point point = i == 0 ? town.point : town.empire_points[i - 1];
-        expect(folder, test_format("town.%d", 2 * i), point.x);
-        expect(folder, test_format("town.%d", 2 * i + 1), point.y);
-    }
+    bool has_town = exists(test_format("%s/Town.txt", folder->path));
+    if (has_town)
+        cr_assert(town_read(&folder->parse, file_of(folder, "Town.txt"), &town));
+    expect_town(folder->expected, has_town ? &town : NULL);
 }
 
 static void check_server(struct folder *folder)
@@ -163,18 +148,19 @@ static void check_server(struct folder *folder)
     for (size_t i = 0; i < index.count && id == 0; i++)
         if (text_equal(test_format("legacy/server/map/%s", index.items[i].folder), folder->path))
             id = index.items[i].id;
-    expect(folder, "id", id);
-    expect(folder, "size.0", setting.width);
-    expect(folder, "size.1", setting.height);
-    expect(folder, "base.0", setting.base_x);
-    expect(folder, "base.1", setting.base_y);
+    expect_value(folder->expected, "id", id);
+    expect_value(folder->expected, "size.0", setting.width);
+    expect_value(folder->expected, "size.1", setting.height);
+    expect_value(folder->expected, "base.0", setting.base_x);
+    expect_value(folder->expected, "base.1", setting.base_y);
     check_town(folder);
     check_grid(folder);
     for (const cJSON *set = json_at(folder->expected, "spawns")->child; set; set = set->next) {
         struct spawn_rows rows;
         cr_assert(spawns_read(&folder->parse, file_of(folder, test_format("%s.txt", set->string)),
                               false, &rows));
-        expect(folder, test_format("spawns.%s", set->string), (long long)rows.count);
+        expect_value(folder->expected, test_format("spawns.%s", set->string),
+                     (long long)rows.count);
     }
 }
 

@@ -6,6 +6,8 @@
 #include "legacy_importers/formats/area_data.h"
 #include "legacy_importers/sources/pack_writer.h"
 #include "sample/sample.h"
+#include "support/edits.h"
+#include "support/findings.h"
 #include "support/run.h"
 
 #include <criterion/criterion.h>

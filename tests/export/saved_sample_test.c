@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "support/edits.h"
 #include "support/run.h"
 
 #include <criterion/criterion.h>

@@ -2,6 +2,8 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "sample/sample.h"
+#include "support/findings.h"
+#include "support/project.h"
 #include "support/run.h"
 
 #include <criterion/criterion.h>
@@ -18,14 +20,12 @@ enum {
 
 #define WAIT_SECONDS 0.01
 
-static void write_sample(void)
+static void set_up(void)
 {
-    struct error error = {""};
-    cr_assert(sample_write(scratch("sample"), (struct sample_options){0}, NULL, NULL, &error), "%s",
-              error.message);
+    write_sample("sample");
 }
 
-TestSuite(fuzz, .init = write_sample);
+TestSuite(fuzz, .init = set_up);
 
 static long long count_of(struct run run, const char *name)
 {

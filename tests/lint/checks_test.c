@@ -13,11 +13,6 @@ static struct run lint(void)
     return COOK_OK("lint", "--json");
 }
 
-static void remove_tree(const char *path)
-{
-    cr_assert(disk_remove_tree(scratch(path), NULL));
-}
-
 static bool message_has(const cJSON *finding, const char *text)
 {
     return strstr(json_text_at(finding, "message"), text) != NULL;
@@ -79,16 +74,16 @@ Test(lint, names_the_line_of_each_wrong_spawn_and_passes_those_beside_them)
     int expected = 0;
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (rows[i].code)
-            expected += expect_finding(run, rows[i].code, REGEN, (int)i + 1) != NULL;
+            expected += expect_finding_at(run, rows[i].code, REGEN, (int)i + 1) != NULL;
     cr_expect_eq(count_warnings(run), expected, "%s", run.out);
-    cr_expect_eq(json_number_at(expect_finding(run, "spawn-blocked", REGEN, 9), "x"), 25000);
+    cr_expect_eq(json_number_at(expect_finding_at(run, "spawn-blocked", REGEN, 9), "x"), 25000);
 }
 
 Test(lint, gives_one_finding_for_all_the_spawns_of_a_group_with_an_unknown_member)
 {
     write_text(FIELD_REGEN, GOOD_SPAWN "g 10 10 5 5 0 0 1m 100 1 2\ng 30 30 5 5 0 0 1m 100 1 2\n");
     struct run run = lint();
-    const cJSON *finding = expect_finding(run, "mob-unknown", REGEN, 2);
+    const cJSON *finding = expect_finding_at(run, "mob-unknown", REGEN, 2);
     cr_expect(message_has(finding, "mob 555"));
     cr_expect_eq(json_number_at(finding, "count"), 2);
     cr_expect_eq(count_warnings(run), 1);
@@ -97,7 +92,7 @@ Test(lint, gives_one_finding_for_all_the_spawns_of_a_group_with_an_unknown_membe
 Test(lint, goes_by_the_grid_of_the_server_and_not_of_the_client)
 {
     write_server_attr(FIELD_SERVER, 20, 20, AF_ATTR_OBJECT);
-    expect_finding(lint(), "spawn-blocked", REGEN, 1);
+    expect_finding_at(lint(), "spawn-blocked", REGEN, 1);
     write_server_attr(FIELD_SERVER, 20, 20, AF_ATTR_WATER);
     cr_expect_eq(count_findings(lint(), "spawn-blocked"), 0);
 }
@@ -106,15 +101,15 @@ Test(lint, follows_an_attached_spawn_set_to_its_file)
 {
     write_text("server/data/dungeon/floor.txt", GOOD_SPAWN "m 1 1 0 0 0 0 1m 100 1 5\n");
     write_manifest("\"maps\": {\"field\": {\"spawn_sets\": {\"floors\": \"data/dungeon/*\"}}}");
-    expect_finding(COOK_OK("all", "--json"), "mob-unknown", "data/dungeon/floor.txt", 2);
+    expect_finding_at(COOK_OK("all", "--json"), "mob-unknown", "data/dungeon/floor.txt", 2);
 }
 
 Test(lint, checks_the_town_and_the_point_of_each_empire)
 {
     write_text(FIELD_SERVER "/Town.txt", "255 255\n10 10\n-5 10\n20 20\n");
     struct run run = lint();
-    cr_expect(message_has(expect_finding(run, "town-blocked", TOWN, 0), "255 255"));
-    cr_expect(message_has(expect_finding(run, "town-outside-map", TOWN, 0), "empire 2"));
+    cr_expect(message_has(expect_finding_at(run, "town-blocked", TOWN, 0), "255 255"));
+    cr_expect(message_has(expect_finding_at(run, "town-outside-map", TOWN, 0), "empire 2"));
 }
 
 Test(lint, counts_tiles_that_have_no_slot_but_not_unpainted_ones)
@@ -125,7 +120,7 @@ Test(lint, counts_tiles_that_have_no_slot_but_not_unpainted_ones)
     set_byte(tiles, tile_offset(255, 255), 2);
     struct run run = lint();
     cr_expect_eq(count_findings(run, "tile-without-slot"), 1);
-    const cJSON *finding = expect_finding(run, "tile-without-slot", "field/001000/tile.raw", 0);
+    const cJSON *finding = expect_finding_at(run, "tile-without-slot", "field/001000/tile.raw", 0);
     cr_expect_eq(json_number_at(finding, "count"), 2);
 }
 
@@ -136,9 +131,9 @@ Test(lint, notices_a_texture_or_property_that_is_missing_despite_a_namesake)
     replace_text(FIELD_TEXTURE_SET, "grass", "b\\a\\grass");
     replace_text("client/property/oak.prt", "1001", "1002");
     struct run run = lint();
-    expect_finding(run, "texture-missing", "textureset/field.txt", 3);
-    expect_finding(run, "property-missing", "field/000000/areadata.txt", 2);
-    expect_finding(run, "property-missing", "field/000000/areaambiencedata.txt", 2);
+    expect_finding_at(run, "texture-missing", "textureset/field.txt", 3);
+    expect_finding_at(run, "property-missing", "field/000000/areadata.txt", 2);
+    expect_finding_at(run, "property-missing", "field/000000/areaambiencedata.txt", 2);
 
     write_text("client/textures/terrainmaps/B/a/grass.dds", "this one");
     cr_expect_eq(count_findings(lint(), "texture-missing"), 0);
@@ -148,7 +143,7 @@ Test(lint, names_the_file_that_an_object_outside_the_map_is_filed_in)
 {
     replace_text(FIELD_CLIENT "/000000/areadata.txt", "1200.0 -3400.0", "51300.0 -51000.0");
     const cJSON *finding =
-        expect_finding(lint(), "object-outside-map", "field/000000/areadata.txt", 2);
+        expect_finding_at(lint(), "object-outside-map", "field/000000/areadata.txt", 2);
     cr_expect_eq(json_number_at(finding, "y"), 51000);
 }
 
@@ -159,7 +154,7 @@ Test(lint, says_once_for_all_maps_what_it_could_not_check)
     const char *const gone[] = {"server/mob_proto.txt", "server/group.txt", "client/property",
                                 "client/ymir work", "client/atlasinfo.txt"};
     for (size_t i = 0; i < COUNT_OF(gone); i++)
-        remove_tree(gone[i]);
+        remove_path(gone[i]);
     struct run run = lint();
     cr_expect_eq(count_findings(run, "lint-not-run"), COUNT_OF(gone), "%s", run.out);
     const char *const silent[] = {"mob-unknown", "group-unknown", "property-missing",
@@ -177,8 +172,9 @@ Test(lint, finds_server_maps_that_a_warp_would_not_load)
     struct run run = lint();
     cr_expect_eq(count_findings(run, "atlas-unreachable"), 2);
     cr_expect(
-        message_has(expect_finding(run, "atlas-unreachable", "map/index", 2), "no atlas row"));
-    cr_expect(message_has(expect_finding(run, "atlas-unreachable", "map/index", 3), "\"field\""));
+        message_has(expect_finding_at(run, "atlas-unreachable", "map/index", 2), "no atlas row"));
+    cr_expect(
+        message_has(expect_finding_at(run, "atlas-unreachable", "map/index", 3), "\"field\""));
     cr_expect(run_finding(run, "world-overlap", NULL));
 }
 
@@ -197,7 +193,7 @@ Test(lint, suggests_an_alias_only_for_an_exact_copy)
 Test(lint, shows_what_the_cook_itself_found_of_chunks_and_texture_sets)
 {
     replace_text(FIELD_CLIENT "/setting.txt", "MapSize 2 2", "MapSize 2 1");
-    remove_tree(FIELD_TEXTURE_SET);
+    remove_path(FIELD_TEXTURE_SET);
     struct run run = lint();
     cr_expect(run_finding(run, "chunk-beyond-size", FIELD));
     cr_expect(run_finding(run, "texture-set-missing", FIELD));
@@ -210,10 +206,10 @@ Test(lint, judges_a_migrated_map_by_its_document)
     write_text(FIELD_REGEN, GOOD_SPAWN "m 1 1 0 0 0 0 1m 100 1 5\n");
     lint();
     write_bytes("documents/field.ashenfallmap", read_bytes(FIELD_OUTPUT));
-    remove_tree(FIELD_CLIENT);
-    remove_tree(FIELD_SERVER);
+    remove_path(FIELD_CLIENT);
+    remove_path(FIELD_SERVER);
     write_manifest("\"documents\": \"documents\"");
-    cr_expect(message_has(expect_finding(lint(), "mob-unknown", "field.ashenfallmap", 0),
+    cr_expect(message_has(expect_finding_at(lint(), "mob-unknown", "field.ashenfallmap", 0),
                           "set regen, spawn 2"));
 }
 
@@ -231,9 +227,9 @@ Test(lint, takes_its_severities_from_the_manifest_and_replays_from_the_cache)
 Test(lint, runs_for_one_map_and_again_when_its_line_numbers_shift)
 {
     write_text(FIELD_REGEN, "m 1 1 0 0 0 0 1m 100 1 5\n");
-    expect_finding(COOK_OK("map", FIELD, "--json"), "mob-unknown", REGEN, 1);
+    expect_finding_at(COOK_OK("map", FIELD, "--json"), "mob-unknown", REGEN, 1);
     replace_text(FIELD_REGEN, "m 1", "\n\nm 1");
-    expect_finding(COOK_OK("map", FIELD, "--json"), "mob-unknown", REGEN, 3);
+    expect_finding_at(COOK_OK("map", FIELD, "--json"), "mob-unknown", REGEN, 3);
 }
 
 Test(lint_sample, finds_the_planted_spawns_and_no_others)

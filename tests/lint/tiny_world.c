@@ -113,14 +113,6 @@ void write_server_map(const char *folder, int base_x)
     write_server_attr(folder, 0, 0, 0);
 }
 
-void write_manifest(const char *members)
-{
-    write_text("cook.json",
-               test_format("{\"version\": 1, \"client\": \"client\", \"server\": \"server\",\n"
-                           "\"validate\": {\"render\": \"off\", \"fuzz\": false}%s%s}\n",
-                           *members ? ", " : "", members));
-}
-
 void write_tiny_world(void)
 {
     write_manifest("");
@@ -154,15 +146,6 @@ void set_byte(const char *path, size_t offset, uint8_t value)
     write_bytes(path, bytes_of(copy, old.size));
 }
 
-void replace_text(const char *path, const char *old, const char *replacement)
-{
-    const char *text = read_text(path);
-    const char *at = strstr(text, old);
-    cr_assert(at, "%s has no \"%s\"", path, old);
-    write_text(path,
-               test_format("%.*s%s%s", (int)(at - text), text, replacement, at + strlen(old)));
-}
-
 size_t vertex_offset(size_t x, size_t y)
 {
     return ((y + 1) * AF_HEIGHT_RING_SIDE + x + 1) * sizeof(uint16_t);
@@ -171,26 +154,4 @@ size_t vertex_offset(size_t x, size_t y)
 size_t tile_offset(size_t x, size_t y)
 {
     return (y + 1) * AF_TILE_RING_SIDE + x + 1;
-}
-
-size_t count_findings(struct run run, const char *code)
-{
-    size_t count = 0;
-    const cJSON *findings = json_at(run.json, "findings");
-    cr_assert(findings, "%s%s", run.out, run.err);
-    for (const cJSON *finding = findings->child; finding; finding = finding->next)
-        count += strcmp(json_text_at(finding, "code"), code) == 0;
-    return count;
-}
-
-const cJSON *expect_finding(struct run run, const char *code, const char *file, int line)
-{
-    const cJSON *findings = json_at(run.json, "findings");
-    const cJSON *finding = findings ? findings->child : NULL;
-    while (finding && (strcmp(json_text_at(finding, "code"), code) != 0 ||
-                       strcmp(json_text_at(finding, "file"), file) != 0 ||
-                       json_number_at(finding, "line") != line))
-        finding = finding->next;
-    cr_assert(finding, "no %s at %s:%d in\n%s%s", code, file, line, run.out, run.err);
-    return finding;
 }

@@ -1,6 +1,9 @@
 /* A flat world with nothing wrong in it, small enough to cook in every test. */
 #pragma once
 
+#include "support/edits.h"
+#include "support/findings.h"
+#include "support/project.h"
 #include "support/run.h"
 
 #include <ashenfall.h>
@@ -27,20 +30,12 @@ enum {
 
 /* Writes client/, server/ and cook.json. */
 void write_tiny_world(void);
-/* With more members, such as "\"shadows\": false". Fuzzing and rendering are off. */
-void write_manifest(const char *members);
 void write_client_map(const char *folder);
 void write_server_map(const char *folder, int base_x);
 /* The grid that the client's attr gives, with one cell changed to `value` unless that is 0. */
 void write_server_attr(const char *folder, uint32_t x, uint32_t y, uint32_t value);
 
 void set_byte(const char *path, size_t offset, uint8_t value);
-/* The first place where it occurs. */
-void replace_text(const char *path, const char *old, const char *replacement);
 /* The offsets of a vertex's low byte in height.raw, and of a tile in tile.raw. */
 size_t vertex_offset(size_t x, size_t y);
 size_t tile_offset(size_t x, size_t y);
-
-size_t count_findings(struct run run, const char *code);
-/* Fails the test unless there is a finding with this code, file and line. */
-const cJSON *expect_finding(struct run run, const char *code, const char *file, int line);

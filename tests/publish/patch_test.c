@@ -28,7 +28,7 @@ static void check_a_chain_of_patches(const char *target)
     assert_patch_leads_to(&game, "v2");
 
     RUN_OK("cp", "-r", SAMPLE_CRYPT_CLIENT, "client/new_crypt");
-    append(SAMPLE_ATLAS, "\r\nnew_crypt\t2560000\t2560000\t1\t1\r\n");
+    append_text(SAMPLE_ATLAS, "\r\nnew_crypt\t2560000\t2560000\t1\t1\r\n");
     add_spawn();
     publish_since(target, "v3", "v2/release.json");
     assert_patch_leads_to(&game, "v3");
@@ -56,7 +56,7 @@ Test(patch, a_new_atlas_replaces_the_stock_root_pack)
 {
     write_crypt();
     COOK_OK("publish", "--target", "stock", "--to", "rel");
-    append(SAMPLE_ATLAS, "\r\nold_crypt\t2560000\t2560000\t1\t1\r\n");
+    append_text(SAMPLE_ATLAS, "\r\nold_crypt\t2560000\t2560000\t1\t1\r\n");
     publish_since("stock", "rel", "rel");
     cr_assert(bytes_equal(read_bytes("rel/patch/client/pack/root.epk"),
                           read_bytes("rel/client/pack/root.epk")));
@@ -68,7 +68,7 @@ Test(patch, players_download_nothing_for_a_new_spawn_or_for_regrouped_packs)
     write_crypt();
     COOK_OK("publish", "--to", "rel");
     add_spawn();
-    set_manifest("\"packs\": {\"dungeons\": [\"*crypt\"]}");
+    write_manifest("\"packs\": {\"dungeons\": [\"*crypt\"]}");
     publish_since("ashenfall", "rel", "rel");
     struct game patch = game_of("rel/patch");
     cr_assert_eq(game_count(&patch), 1);

@@ -25,12 +25,12 @@ Test(refusal, a_map_that_fails_leaves_the_earlier_release)
 
 Test(refusal, a_failed_check_stops_it)
 {
-    write_sample();
-    set_manifest("\"findings\": {\"spawn-time-unitless\": \"error\"}");
+    write_project();
+    write_manifest("\"findings\": {\"spawn-time-unitless\": \"error\"}");
     run_expect(COOK("publish", "--to", "rel"), 1);
-    set_manifest("\"shadows\": true");
+    write_manifest("\"shadows\": true");
     assert_says(run_expect(COOK("publish", "--to", "rel", "--strict"), 1), "--strict allows no");
-    set_manifest("\"validate\": {\"render\": \"required\", \"fuzz\": false}");
+    write_manifest("\"validate\": {\"render\": \"required\", \"fuzz\": false}");
     run_expect(RUN("env", "VK_ICD_FILENAMES=none", "VK_DRIVER_FILES=none", COOK_PROGRAM, "publish",
                    "--to", "rel"),
                1);
@@ -41,7 +41,7 @@ Test(refusal, a_finding_of_publish_itself_stops_it_too)
 {
     struct game before = publish_crypt();
     add_spawn();
-    set_manifest("\"findings\": {\"release-unvalidated\": \"error\"}");
+    write_manifest("\"findings\": {\"release-unvalidated\": \"error\"}");
     assert_says(run_expect(COOK("publish", "--to", "rel", "--no-validate"), 1),
                 "release-unvalidated");
     assert_unchanged("rel", before);

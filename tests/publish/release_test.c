@@ -26,7 +26,7 @@ static bool pack_holds(const char *pack, const char *entry)
 
 Test(release, the_server_gets_whole_maps_and_players_get_no_server_section)
 {
-    write_sample();
+    write_project();
     COOK_OK("publish", "--to", "rel");
     assert_sums_hold("rel");
     struct game game = game_of("rel");
@@ -65,7 +65,7 @@ Test(release, is_the_same_to_the_byte_from_another_folder_zone_and_thread_count)
 Test(release, a_check_that_did_not_run_never_shows_as_passed)
 {
     write_crypt();
-    set_manifest("\"validate\": {\"fuzz\": false}");
+    write_manifest("\"validate\": {\"fuzz\": false}");
     struct run run = RUN_OK("env", "VK_ICD_FILENAMES=none", "VK_DRIVER_FILES=none", COOK_PROGRAM,
                             "publish", "--to", "rel", "--json");
     const cJSON *record = json_parse_file("rel/release.json");
@@ -84,9 +84,9 @@ Test(release, a_check_that_did_not_run_never_shows_as_passed)
 
 Test(release, the_first_pack_that_matches_takes_a_map_and_aliases_follow)
 {
-    write_sample();
-    set_manifest("\"packs\": {\"empty\": [\"iron_vail\"], \"Dungeons\": [\"OLD_*\"],"
-                 "\"outdoor\": [\"*_coast\", \"iron_*\", \"old_crypt\"]}");
+    write_project();
+    write_manifest("\"packs\": {\"empty\": [\"iron_vail\"], \"Dungeons\": [\"OLD_*\"],"
+                   "\"outdoor\": [\"*_coast\", \"iron_*\", \"old_crypt\"]}");
     struct run run = COOK_OK("publish", "--to", "rel", "--json");
     cr_assert_str_eq(read_text("rel/client/pack/Index"),
                      "PACK\r\n*\r\nDungeons\r\n*\r\noutdoor\r\n*\r\nmaps\r\n");
@@ -101,7 +101,7 @@ Test(release, the_first_pack_that_matches_takes_a_map_and_aliases_follow)
     assert_says(run, "did you mean \\\"iron_vale");
     assert_says(run, "earlier packs have taken");
 
-    set_manifest("\"packs\": {\"deep\": [\"deep_crypt\"], \"MAPS\": [\"arena\"]}");
+    write_manifest("\"packs\": {\"deep\": [\"deep_crypt\"], \"MAPS\": [\"arena\"]}");
     run = COOK_OK("publish", "--to", "rel", "--json");
     cr_assert_not_null(run_finding(run, "pack-splits-alias", SAMPLE_DEEP));
     cr_assert(pack_holds("MAPS", MAP_ENTRY(SAMPLE_CRYPT)));
@@ -111,7 +111,7 @@ Test(release, the_first_pack_that_matches_takes_a_map_and_aliases_follow)
 Test(release, the_stock_target_is_the_export_in_the_manifests_packs)
 {
     write_crypt();
-    set_manifest("\"packs\": {\"dungeons\": [\"*crypt\"]}");
+    write_manifest("\"packs\": {\"dungeons\": [\"*crypt\"]}");
     COOK_OK("all", "--no-validate");
     COOK_OK("export", "--pack", "--to", "exported");
     COOK_OK("publish", "--target", "stock", "--to", "rel");

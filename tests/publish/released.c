@@ -2,47 +2,24 @@
 
 #include "legacy_importers/sources/pack_writer.h"
 
-void assert_says(struct run run, const char *text)
+void write_project(void)
 {
-    cr_assert(run_says(run, text), "no \"%s\" in:\n%.3000s%.3000s", text, run.err, run.out);
-}
-
-void set_manifest(const char *members)
-{
-    write_text(
-        "cook.json",
-        test_format("{\"version\": 1, \"client\": \"client\", \"server\": \"server\",\n%s%s}",
-                    strstr(members, "\"validate\"")
-                        ? ""
-                        : "\"validate\": {\"render\": \"off\", \"fuzz\": false},\n",
-                    members));
-}
-
-void write_sample(void)
-{
-    struct error error;
-    cr_assert(sample_write(scratch(""), (struct sample_options){.force = true}, NULL, NULL, &error),
-              "%s", error.message);
-    set_manifest("\"shadows\": true");
+    write_sample("");
+    write_manifest("\"shadows\": true");
 }
 
 void write_crypt(void)
 {
-    write_sample();
+    write_project();
     RUN_OK("rm", "-r", SAMPLE_VALE_CLIENT, SAMPLE_COAST_CLIENT,
            test_format(SAMPLE_SERVER_MAPS "/%s", SAMPLE_VALE),
            test_format(SAMPLE_SERVER_MAPS "/%s", SAMPLE_HARBOUR));
     write_text(SAMPLE_SERVER_MAPS "/index", "11 " SAMPLE_CRYPT "\n");
 }
 
-void append(const char *path, const char *text)
-{
-    write_text(path, test_format("%s%s", read_text(path), text));
-}
-
 void add_spawn(void)
 {
-    append(CRYPT_SPAWNS, "\nm\t128\t128\t0\t0\t0\t0\t1m\t100\t1\t101\n");
+    append_text(CRYPT_SPAWNS, "\nm\t128\t128\t0\t0\t0\t0\t1m\t100\t1\t101\n");
 }
 
 void raise_ground(void)

@@ -4,6 +4,9 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "sample/sample.h"
+#include "support/edits.h"
+#include "support/findings.h"
+#include "support/project.h"
 #include "support/run.h"
 
 #include <ashenfall.h>
@@ -13,15 +16,10 @@
 #define WORLD_ENTRY "maps/world" AF_WORLD_EXTENSION
 #define CRYPT_SPAWNS SAMPLE_SERVER_MAPS "/" SAMPLE_CRYPT "/regen.txt"
 
-void assert_says(struct run run, const char *text);
-
 /* The sample, in the test's folder, with the render and fuzz stages off. */
-void write_sample(void);
+void write_project(void);
 /* Only its crypt, the crypt's alias and the arena, which cook in a moment. */
 void write_crypt(void);
-/* Replaces the manifest's keys other than its sources: "\"shadows\": false". */
-void set_manifest(const char *members);
-void append(const char *path, const char *text);
 /* Each changes the crypt: for the server alone, and for both sides. */
 void add_spawn(void);
 void raise_ground(void);

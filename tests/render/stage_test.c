@@ -5,18 +5,18 @@
 #include "graph/store.h"
 #include "rules/render.h"
 #include "sample/sample.h"
+#include "support/findings.h"
+#include "support/project.h"
 #include "support/run.h"
 
 #include <stdlib.h>
 
-static void make_sample(void)
+static void set_up(void)
 {
-    struct error error;
-    cr_assert(sample_write(scratch(""), (struct sample_options){.force = true}, NULL, NULL, &error),
-              "%s", error.message);
+    write_sample("");
 }
 
-TestSuite(stage, .init = make_sample);
+TestSuite(stage, .init = set_up);
 
 static void set_policy(const char *policy)
 {

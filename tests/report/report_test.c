@@ -1,6 +1,7 @@
 #include "base/image.h"
 #include "report/report.h"
 #include "sample/sample.h"
+#include "support/findings.h"
 #include "support/run.h"
 
 #include <criterion/criterion.h>

@@ -2,14 +2,7 @@
 #include "rules/cooked.h"
 
 #include "base/text.h"
-
-static uint32_t crc_of_water(uint32_t crc, const af_water *water)
-{
-    static int32_t levels[COUNT_OF(water->cells)];
-    for (size_t i = 0; i < COUNT_OF(levels); i++)
-        levels[i] = water->cells[i] < water->level_count ? water->levels[water->cells[i]] : -1;
-    return af_crc32(crc, levels, sizeof levels);
-}
+#include "support/expected.h"
 
 /* Gives the number of chunks that have the layer. */
 static long long expect_layer(const af_map *map, af_layer layer, const cJSON *expected,
@@ -31,25 +24,21 @@ static long long expect_layer(const af_map *map, af_layer layer, const cJSON *ex
             crc = af_crc32(crc, raw.data, raw.size);
         af_buffer_free(&raw);
     }
-    cr_expect_eq(crc, json_number_at(expected, key), "%s of %s", key, expected->string);
+    expect_value(expected, key, crc);
     return chunks;
 }
-
-#define EXPECT_VALUE(actual, key)                                                                  \
-    cr_expect_eq((long long)(actual), json_number_at(expected, key), "%s of %s", key,              \
-                 expected->string)
 
 static void expect_client(struct run run, const cJSON *expected)
 {
     const af_map *map = cooked_map("out", expected->string);
-    EXPECT_VALUE(af_map_size(map).width, "size.0");
-    EXPECT_VALUE(af_map_size(map).height, "size.1");
-    EXPECT_VALUE(af_map_texture_count(map), "layers");
-    EXPECT_VALUE(af_map_object_count(map), "objects");
-    EXPECT_VALUE(af_map_ambience_count(map), "ambience");
-    EXPECT_VALUE(total_of(run, "seam-welded", expected->string), "seam_vertices");
+    expect_value(expected, "size.0", af_map_size(map).width);
+    expect_value(expected, "size.1", af_map_size(map).height);
+    expect_value(expected, "layers", af_map_texture_count(map));
+    expect_value(expected, "objects", af_map_object_count(map));
+    expect_value(expected, "ambience", af_map_ambience_count(map));
+    expect_value(expected, "seam_vertices", total_of(run, "seam-welded", expected->string));
     long long chunks = expect_layer(map, AF_LAYER_HEIGHT, expected, "heights_crc32");
-    EXPECT_VALUE(chunks, "chunks");
+    expect_value(expected, "chunks", chunks);
     expect_layer(map, AF_LAYER_TILE, expected, "tiles_crc32");
     expect_layer(map, AF_LAYER_ATTR, expected, "attr_crc32");
     expect_layer(map, AF_LAYER_WATER, expected, "water_crc32");
@@ -81,18 +70,6 @@ static uint32_t crc_of_server_cells(const af_map *map)
     return crc;
 }
 
-static void expect_town(const af_map *map, const cJSON *expected)
-{
-    af_town town;
-    int points = af_map_town(map, &town) == AF_OK ? 1 + town.has_empire_points * AF_EMPIRES : 0;
-    cr_expect_eq(points * 2, cJSON_GetArraySize(json_at(expected, "town")), "%s", expected->string);
-    for (int i = 0; i < points; i++) {
-        af_point point = i ? town.empire_points[i - 1] : town.point;
-        EXPECT_VALUE(point.x, test_format("town.%d", i * 2));
-        EXPECT_VALUE(point.y, test_format("town.%d", i * 2 + 1));
-    }
-}
-
 static void expect_spawns(const af_map *map, const cJSON *expected)
 {
     int filled = 0;
@@ -100,7 +77,7 @@ static void expect_spawns(const af_map *map, const cJSON *expected)
     for (uint32_t i = 0; af_map_spawn_set(map, i, &set) == AF_OK; i++) {
         filled += set.spawn_count > 0;
         if (set.spawn_count)
-            EXPECT_VALUE(set.spawn_count, test_format("spawns.%s", set.name));
+            expect_value(expected, test_format("spawns.%s", set.name), set.spawn_count);
     }
     cr_expect_eq(filled, cJSON_GetArraySize(json_at(expected, "spawns")), "%s", expected->string);
 }
@@ -109,15 +86,16 @@ static void expect_server(const af_world *world, const cJSON *expected)
 {
     const af_map *map = cooked_map("out", expected->string);
     const af_legacy_side *server = &af_map_describe(map)->server;
-    EXPECT_VALUE(server->width, "size.0");
-    EXPECT_VALUE(server->height, "size.1");
-    EXPECT_VALUE(server->base_x, "base.0");
-    EXPECT_VALUE(server->base_y, "base.1");
-    EXPECT_VALUE(af_map_server_size(map).width, "sectrees.0");
-    EXPECT_VALUE(af_map_server_size(map).height, "sectrees.1");
+    expect_value(expected, "size.0", server->width);
+    expect_value(expected, "size.1", server->height);
+    expect_value(expected, "base.0", server->base_x);
+    expect_value(expected, "base.1", server->base_y);
+    expect_value(expected, "sectrees.0", af_map_server_size(map).width);
+    expect_value(expected, "sectrees.1", af_map_server_size(map).height);
     uint32_t cells = crc_of_server_cells(map);
-    EXPECT_VALUE(cells, "cells_crc32");
-    expect_town(map, expected);
+    expect_value(expected, "cells_crc32", cells);
+    af_town town;
+    expect_town(expected, af_map_town(map, &town) == AF_OK ? &town : NULL);
     expect_spawns(map, expected);
 
     af_placement found = {.base_x = server->base_x, .base_y = server->base_y};
@@ -125,9 +103,9 @@ static void expect_server(const af_world *world, const cJSON *expected)
     for (uint32_t i = 0; af_world_placement(world, i, &placement) == AF_OK; i++)
         if (placement.has_server_id && text_equal(placement.map, expected->string))
             found = placement;
-    EXPECT_VALUE(found.server_id, "id");
-    EXPECT_VALUE(found.base_x, "base.0");
-    EXPECT_VALUE(found.base_y, "base.1");
+    expect_value(expected, "id", found.server_id);
+    expect_value(expected, "base.0", found.base_x);
+    expect_value(expected, "base.1", found.base_y);
 }
 
 static size_t terrain_bytes(const af_map *map)

@@ -1,22 +1,10 @@
 #include "base/text.h"
 #include "sample/sample.h"
+#include "support/findings.h"
 #include "support/run.h"
 
 #include <ashenfall.h>
 #include <criterion/criterion.h>
-
-/* The sum of the counts of this code's findings, in any map. */
-static long long total_of(struct run run, const char *code)
-{
-    long long total = 0;
-    const cJSON *finding;
-    cJSON_ArrayForEach(finding, json_at(run.json, "findings"))
-    {
-        if (text_equal(json_text_at(finding, "code"), code))
-            total += json_number_at(finding, "count");
-    }
-    return total;
-}
 
 static af_water_sample sea_around(const char *name)
 {
@@ -57,7 +45,7 @@ Test(cooked_sample, has_the_planted_faults_and_one_sea_whatever_the_seed)
         COOK_OK("sample", "w", "--force", "--seed", seeds[seed]);
         struct run run = COOK_OK("lint", "-m", "w/cook.json", "--json");
         for (size_t i = 0; i < COUNT_OF(expected); i++)
-            cr_assert_eq(total_of(run, expected[i].code), expected[i].total, "%s",
+            cr_assert_eq(total_of(run, expected[i].code, NULL), expected[i].total, "%s",
                          expected[i].code);
 
         af_water_sample sea = sea_around(SAMPLE_COAST);

@@ -1,6 +1,8 @@
 /* The sample world as a project to edit and cook, in the folder "game" of the test's own. */
 #pragma once
 
+#include "support/edits.h"
+#include "support/findings.h"
 #include "support/run.h"
 
 #define GAME_MANIFEST "game/cook.json"
@@ -22,16 +24,3 @@ const char *steps_run(struct run run);
 void expect_same_outputs(const char *folder, const char *other);
 /* Fails unless GAME_OUT is what a cook without any cache gives. */
 void expect_cold_outputs(void);
-
-/* Replaces the first `old`, which must be there. */
-void replace_text(const char *path, const char *old, const char *replacement);
-void append_text(const char *path, const char *text);
-/* Changes one byte in place, as a program that does not write by rename would. */
-void flip_byte(const char *path, size_t offset, uint8_t bits);
-void copy_path(const char *from, const char *to);
-void move_path(const char *from, const char *to);
-void remove_path(const char *path);
-/* Waits until the files written so far are old enough for their stamps to be trusted. */
-void let_files_settle(void);
-/* Waits, for a minute at most, until the file holds the text so many times. */
-void await_text(const char *path, const char *text, size_t times);

@@ -1,7 +1,5 @@
 #include "support/run.h"
 
-#include "base/text.h"
-
 #include <criterion/criterion.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -78,6 +76,11 @@ bool run_says(struct run run, const char *text)
     return strstr(run.out, text) || strstr(run.err, text);
 }
 
+void assert_says(struct run run, const char *text)
+{
+    cr_assert(run_says(run, text), "no \"%s\" in:\n%.3000s%.3000s", text, run.err, run.out);
+}
+
 const cJSON *json_at(const cJSON *json, const char *path)
 {
     while (json && *path) {
@@ -109,15 +112,4 @@ const cJSON *json_parse_file(const char *path)
     const cJSON *json = parse_and_keep(read_text(path));
     cr_assert_not_null(json, "%s is not JSON", path);
     return json;
-}
-
-const cJSON *run_finding(struct run run, const char *code, const char *map)
-{
-    const cJSON *findings = json_at(run.json, "findings");
-    cr_assert(cJSON_IsArray(findings), "no findings in: %.2000s%.2000s", run.out, run.err);
-    for (const cJSON *finding = findings->child; finding; finding = finding->next)
-        if (text_equal(json_text_at(finding, "code"), code) &&
-            (!map || text_equal(json_text_at(finding, "map"), map)))
-            return finding;
-    return NULL;
 }

@@ -34,6 +34,7 @@ struct run run_finish(struct running running);
 struct run run_expect(struct run run, int status);
 /* Whether stdout or stderr contains `text`. */
 bool run_says(struct run run, const char *text);
+void assert_says(struct run run, const char *text);
 
 /* Follows a path such as "steps.run" or "sections.0.tag". NULL if it leads nowhere. */
 const cJSON *json_at(const cJSON *json, const char *path);
@@ -41,5 +42,3 @@ const cJSON *json_at(const cJSON *json, const char *path);
 long long json_number_at(const cJSON *json, const char *path);
 const char *json_text_at(const cJSON *json, const char *path);
 const cJSON *json_parse_file(const char *path);
-/* The first finding with this code, in `map` unless that is NULL. NULL if there is none. */
-const cJSON *run_finding(struct run run, const char *code, const char *map);

@@ -22,7 +22,8 @@ static const char *in_source(const char *path)
 
 static const cJSON *expect_mismatch(const char *file, int line)
 {
-    return expect_finding(run_expect(COOK("verify", "--json"), 1), "verify-mismatch", file, line);
+    return expect_finding_at(run_expect(COOK("verify", "--json"), 1), "verify-mismatch", file,
+                             line);
 }
 
 Test(verify, counts_every_value_of_a_sound_cook)
@@ -142,7 +143,7 @@ Test(verify, catches_a_file_that_only_one_side_has)
     const char *const files[] = {"map/field/boss.txt", "field/001000/minimap.dds",
                                  "field/000000/tile.raw", "regen.txt", "field/000000/attr.atr"};
     for (size_t i = 0; i < COUNT_OF(files); i++)
-        expect_finding(run, "verify-mismatch", files[i], 0);
+        expect_finding_at(run, "verify-mismatch", files[i], 0);
 }
 
 /* With sound CRCs, as a faulty cooker would write it. */
@@ -188,12 +189,12 @@ Test(verify, reports_a_tampered_output_and_leaves_it_as_it_is)
     forge_vertex((af_chunk_pos){1, 0}, 5, 5, FIELD_HEIGHT + 1);
     struct bytes forged = read_bytes(FIELD_OUTPUT);
     struct run run = run_expect(COOK("verify", "--json"), 1);
-    expect_finding(run, "verify-mismatch", "field/001000/height.raw", 0);
-    expect_finding(run, "verify-mismatch", "pack/maps.epk", 0);
+    expect_finding_at(run, "verify-mismatch", "field/001000/height.raw", 0);
+    expect_finding_at(run, "verify-mismatch", "pack/maps.epk", 0);
     cr_expect(bytes_equal(read_bytes(FIELD_OUTPUT), forged));
 
     set_byte(FIELD_OUTPUT, forged.size / 2, (uint8_t)~forged.data[forged.size / 2]);
-    expect_finding(COOK("verify", "--json"), "verify-damaged", "maps/field.ashenfallmap", 0);
+    expect_finding_at(COOK("verify", "--json"), "verify-damaged", "maps/field.ashenfallmap", 0);
     COOK_OK("all");
     COOK_OK("verify");
 }
@@ -201,8 +202,8 @@ Test(verify, reports_a_tampered_output_and_leaves_it_as_it_is)
 Test(verify, fails_before_the_first_cook)
 {
     write_tiny_world();
-    expect_finding(run_expect(COOK("verify", "--json"), 1), "verify-damaged",
-                   "maps/field.ashenfallmap", 0);
+    expect_finding_at(run_expect(COOK("verify", "--json"), 1), "verify-damaged",
+                      "maps/field.ashenfallmap", 0);
     cr_expect_not(exists(FIELD_OUTPUT));
 }
 

@@ -35,8 +35,8 @@ Test(verify_files, refuses_a_flipped_or_cut_file_of_each_kind)
         const size_t offsets[] = {20, original.size / 2, original.size - 1};
         for (size_t j = 0; j < COUNT_OF(offsets); j++) {
             set_byte(paths[i], offsets[j], original.data[offsets[j]] ^ 1);
-            expect_finding(run_expect(COOK("verify", paths[i], "--json"), 1), "verify-damaged",
-                           paths[i], 0);
+            expect_finding_at(run_expect(COOK("verify", paths[i], "--json"), 1), "verify-damaged",
+                              paths[i], 0);
             write_bytes(paths[i], original);
         }
         write_bytes(paths[i], bytes_of(original.data, original.size - 1));
@@ -58,7 +58,8 @@ Test(verify_files, says_when_the_parent_of_an_alias_is_not_there)
 {
     cr_expect_eq(count_findings(COOK_OK("verify", COPY_OUTPUT, "--json"), "verify-incomplete"), 0);
     cr_assert(disk_remove(scratch(FIELD_OUTPUT), NULL));
-    expect_finding(COOK_OK("verify", COPY_OUTPUT, "--json"), "verify-incomplete", COPY_OUTPUT, 0);
+    expect_finding_at(COOK_OK("verify", COPY_OUTPUT, "--json"), "verify-incomplete", COPY_OUTPUT,
+                      0);
     write_bytes(FIELD_OUTPUT, read_bytes(COPY_OUTPUT));
     run_expect(COOK("verify", COPY_OUTPUT), 1);
 }

@@ -39,7 +39,7 @@ Test(edit, import_with_no_change_leaves_every_document_identical)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         COOK_OK("edit", names[i]);
     COOK_OK("import");
-    assert_same_files("before", "maps");
+    expect_same_files("before", "maps");
 
     /* Saved again, so that each is really read and merged. */
     struct strings files = list_files(".cook-edit");
@@ -49,7 +49,7 @@ Test(edit, import_with_no_change_leaves_every_document_identical)
     struct run run = COOK_OK("import", "--json");
     for (size_t i = 0; i < COUNT_OF(names); i++)
         cr_assert_str_eq(json_text_at(run.json, test_format("import.%zu.outcome", i)), "unchanged");
-    assert_same_files("before", "maps");
+    expect_same_files("before", "maps");
 }
 
 /* ---- IDs ---- */

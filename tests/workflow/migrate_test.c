@@ -30,14 +30,14 @@ Test(migrate, maps_go_one_at_a_time_and_the_outputs_never_change)
     cr_assert_not(DELETABLE(run, SAMPLE_ATLAS));
     delete_listed("list");
     COOK_OK("all", "--no-validate");
-    assert_same_files("before", "out/maps");
+    expect_same_files("before", "out/maps");
 
     run = COOK_OK("migrate", "--json");
     cr_assert(DELETABLE(run, SAMPLE_ATLAS));
     cr_assert(DELETABLE(run, SAMPLE_ATTACHED_FILE));
     RUN_OK("rm", "-r", "client", "server", "out");
     COOK_OK("all");
-    assert_same_files("before", "out/maps");
+    expect_same_files("before", "out/maps");
 }
 
 Test(migrate, never_lists_a_file_that_the_document_lacks)

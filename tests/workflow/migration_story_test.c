@@ -123,7 +123,7 @@ static void release_a_patch(void)
     cr_assert(wall_blocks_on_the_server(".runs/patched/server/" VALE));
 
     install(".runs/2/client/pack/maps.eix", ".runs/2/server.tar", ".runs/fresh");
-    assert_same_files(".runs/fresh", ".runs/patched");
+    expect_same_files(".runs/fresh", ".runs/patched");
     unpack_client(test_format(".runs/2/%s", patch), ".runs/patch");
     cr_assert_eq(list_files(".runs/patch").count, 1);
 }
@@ -152,6 +152,6 @@ Test(migration, the_corpus_cooks_to_the_same_bytes_without_its_sources)
     COOK_OK("migrate");
     RUN_OK("rm", "-r", "client", "server.tar.zst", "out");
     COOK_OK("all", "--no-validate");
-    assert_same_files("before/maps", "out/maps");
-    assert_same_files("before/pack", "out/pack");
+    expect_same_files("before/maps", "out/maps");
+    expect_same_files("before/pack", "out/pack");
 }

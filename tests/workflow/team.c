@@ -2,6 +2,7 @@
 
 #include "base/disk.h"
 #include "base/path.h"
+#include "support/project.h"
 
 #include <stdlib.h>
 
@@ -40,9 +41,7 @@ void add_to_manifest(const char *members)
 
 void write_project(void)
 {
-    struct error error;
-    cr_assert(sample_write(scratch(""), (struct sample_options){.force = true}, NULL, NULL, &error),
-              "%s", error.message);
+    write_sample("");
     write_text("cook.json",
                "{\"version\": 1, \"client\": \"client\", \"server\": \"server\",\n"
                " \"documents\": \"maps\", \"validate\": {\"render\": \"off\", \"fuzz\": false},\n"
@@ -85,18 +84,6 @@ uint32_t server_cell(const af_map *map, uint32_t x, uint32_t y)
     return sectree.cells[y % AF_SECTREE_CELLS * AF_SECTREE_CELLS + x % AF_SECTREE_CELLS];
 }
 
-void append_text(const char *path, const char *text)
-{
-    write_text(path, test_format("%s%s", read_text(path), text));
-}
-
-void replace_text(const char *path, const char *old, const char *new)
-{
-    const char *text = read_text(path), *at = strstr(text, old);
-    cr_assert_not_null(at, "%s lacks \"%s\":\n%.1000s", path, old, text);
-    write_text(path, test_format("%.*s%s%s", (int)(at - text), text, new, at + strlen(old)));
-}
-
 void paint_attr(const char *path, uint32_t x, uint32_t y, uint32_t count, uint8_t value)
 {
     struct bytes file = read_bytes(path);
@@ -121,15 +108,4 @@ bool json_lists(const cJSON *json, const char *path, const char *text)
         if (text_equal(cJSON_GetStringValue(item), text))
             return true;
     return false;
-}
-
-void assert_same_files(const char *folder, const char *other)
-{
-    struct strings files = list_files(folder);
-    cr_assert_gt(files.count, 0);
-    cr_assert_eq(list_files(other).count, files.count);
-    for (size_t i = 0; i < files.count; i++)
-        cr_assert(bytes_equal(read_bytes(test_format("%s/%s", folder, files.items[i])),
-                              read_bytes(test_format("%s/%s", other, files.items[i]))),
-                  "%s differs", files.items[i]);
 }

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 #include "sample/sample.h"
+#include "support/edits.h"
+#include "support/findings.h"
 #include "support/run.h"
 
 #include <ashenfall.h>
@@ -15,9 +17,6 @@
 #define CLIENT_EDIT(name) ".cook-edit/" name "/client/" name
 #define SERVER_EDIT(name) ".cook-edit/" name "/server/map/" name
 #define SPAWN_ROW "m\t100\t100\t0\t0\t0\t0\t1m\t100\t1\t101\n"
-
-#define assert_says(run, text)                                                                     \
-    cr_assert(run_says(run, text), "no \"%s\" in:\n%.3000s%.3000s", text, (run).err, (run).out)
 
 /* An empty repository that heeds nobody's own git settings, with cook on PATH. */
 void start_repository(void);
@@ -34,12 +33,8 @@ void add_to_manifest(const char *members);
 const af_map *open_map(const char *path);
 uint32_t server_cell(const af_map *map, uint32_t x, uint32_t y);
 
-void append_text(const char *path, const char *text);
-/* The first occurrence, which must be there. */
-void replace_text(const char *path, const char *old, const char *new);
 /* Sets `count` cells of an attr.atr, from (x, y) eastwards. */
 void paint_attr(const char *path, uint32_t x, uint32_t y, uint32_t count, uint8_t value);
 /* Deletes the files that cook migrate --list wrote to `list`. */
 void delete_listed(const char *list);
 bool json_lists(const cJSON *json, const char *path, const char *text);
-void assert_same_files(const char *folder, const char *other);

@@ -128,7 +128,7 @@ Test(archive, one_that_is_cut_short_or_garbled_never_gives_wrong_bytes)
         struct bytes whole = read_bytes(*name);
         write_bytes("cut", bytes_of(whole.data, whole.size - 30));
         EXPECT_HAS(open_failure("cut"), "cut: ");
-        flip_byte(*name, 5000);
+        flip_byte(*name, 5000, 0x10);
         struct opened *opened = try_open((struct source_options){.path = *name});
         EXPECT_HAS(opened->source ? read_failure(opened, "a") : opened->error.message, "again");
     }
@@ -170,7 +170,7 @@ static void make_settled_zip(const char *text)
 {
     make_archive("a.zip", FILES("large", noise_text(100000, 1), "small", text, "../up", "",
                                 "sound.wav", noise_text(100000, 2)));
-    let_settle("a.zip");
+    let_files_settle();
 }
 
 Test(spool, an_unchanged_archive_is_not_unpacked_again)
@@ -207,7 +207,7 @@ Test(spool, damage_anywhere_is_repaired)
     open_cached();
     struct bytes sound = read_bytes(the_spool());
     for (size_t at = 0; at < sound.size; at += 8191) {
-        flip_byte(the_spool(), at);
+        flip_byte(the_spool(), at, 0x10);
         cr_assert(bytes_equal(bytes_in(open_cached(), "large"), noise(100000, 1)));
         cr_assert(bytes_equal(read_bytes(the_spool()), sound), "a flip at %zu", at);
         write_bytes(the_spool(), bytes_of(sound.data, at / 8192 * 8192));
@@ -219,7 +219,7 @@ Test(spool, damage_is_an_error_if_the_archive_has_changed_since)
 {
     make_settled_zip("one");
     struct opened *opened = open_cached();
-    flip_byte(the_spool(), 0);
+    flip_byte(the_spool(), 0, 0x10);
     make_settled_zip("two");
     EXPECT_HAS(read_failure(opened, "large"), "changed while");
 }

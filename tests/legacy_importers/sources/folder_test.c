@@ -128,11 +128,11 @@ Test(folder, nesting_and_file_size_are_limited)
 Test(folder, a_stamp_changes_with_the_file)
 {
     write_text("s/file", "one");
-    let_settle("s/file");
+    let_files_settle();
     struct opened *opened = OPEN(.path = "s");
     struct stamp before = stamp_in(opened, "file");
     cr_assert(before.settled && hash_equal(before.id, stamp_in(opened, "file").id));
-    flip_byte("s/file", 0);
+    flip_byte("s/file", 0, 0x10);
     cr_assert_not(hash_equal(before.id, stamp_in(opened, "file").id));
 }
 

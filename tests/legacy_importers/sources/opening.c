@@ -133,15 +133,3 @@ void overwrite(const char *path, size_t offset, struct bytes bytes)
     cr_assert_eq(fwrite(bytes.data, 1, bytes.size, file), bytes.size);
     cr_assert_eq(fclose(file), 0);
 }
-
-void flip_byte(const char *path, size_t offset)
-{
-    uint8_t flipped = read_bytes(path).data[offset] ^ 0x10;
-    overwrite(path, offset, bytes_of(&flipped, 1));
-}
-
-void let_settle(const char *path)
-{
-    while (!disk_stat(scratch(path)).stamp.settled)
-        system_sleep(0.01);
-}

@@ -3,6 +3,7 @@
 
 #include "legacy_importers/sources/open.h"
 #include "legacy_importers/sources/pack_writer.h"
+#include "support/edits.h"
 #include "support/scratch.h"
 
 #include <criterion/criterion.h>
@@ -45,6 +46,3 @@ void make_archive(const char *path, const char *const *files);
 struct bytes noise(size_t size, uint64_t seed);
 /* Changes a file's bytes in place. */
 void overwrite(const char *path, size_t offset, struct bytes bytes);
-void flip_byte(const char *path, size_t offset);
-/* Waits until the file's stamp may be remembered. */
-void let_settle(const char *path);

@@ -115,11 +115,11 @@ Test(pack_folder, broken_packs_are_named_and_the_others_load)
 Test(pack_folder, an_entry_is_stamped_by_both_files_of_its_pack)
 {
     make_pack("p/a", FILES("m/a", "a", "m/b", "b"));
-    let_settle("p/a.eix");
+    let_files_settle();
     struct stamp before = stamp_in(OPEN(.path = "p"), "m/a");
     cr_assert(before.settled && hash_equal(before.id, stamp_in(OPEN(.path = "p"), "m/a").id));
     cr_assert_not(hash_equal(before.id, stamp_in(OPEN(.path = "p"), "m/b").id));
-    flip_byte("p/a.epk", 20);
+    flip_byte("p/a.epk", 20, 0x10);
     cr_assert_not(hash_equal(before.id, stamp_in(OPEN(.path = "p"), "m/a").id));
 }
 

@@ -120,7 +120,7 @@ Test(pack, a_bad_entry_fails_only_when_it_is_read)
 Test(pack, free_entries_are_skipped_and_garbled_names_reported)
 {
     make_plain_pack(PACK_STORED);
-    flip_byte("p.eix", NAME_AT);
+    flip_byte("p.eix", NAME_AT, 0x10);
     EXPECT_HAS(finding_in(OPEN(.path = "p.eix"), &CODE_PACK_NAME_CRC), "}/a");
     set_u32("p.eix", NAME_CRC_AT, 0);
     cr_assert_str_eq(listing(OPEN(.path = "p.eix")), "m/b ");
