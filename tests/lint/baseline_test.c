@@ -32,7 +32,7 @@ Test(baseline, is_one_sorted_line_for_each_place)
                      "    {\"map\":\"field\",\"code\":\"mob-unknown\","
                      "\"file\":\"map/field/regen.txt\",\"at\":[2000,3000],\"count\":1},\n"
                      "    {\"map\":\"field\",\"code\":\"spawn-time-unitless\","
-                     "\"file\":\"map/field/regen.txt\",\"count\":1}\n  ]\n}\n");
+                     "\"file\":\"map/field/regen.txt\",\"at\":[1000,1000],\"count\":1}\n  ]\n}\n");
 }
 
 Test(baseline, still_holds_after_rows_are_moved_and_lines_shift)
