@@ -99,7 +99,7 @@ void survey_pairs(struct survey *survey)
         pair(survey, catalog->items[i]);
     for (size_t i = 0; i < catalog->count; i++) {
         struct catalog_map *map = catalog->items[i];
-        if (!chain_ends(map))
+        if (map->parent && !chain_ends(map))
             survey_problem(survey, map, &CODE_ALIAS_CYCLE, place_of_pairing(survey, map),
                            "it is an alias of \"%s\", and that chain is a cycle or longer than %d; "
                            "make it end at a map with ground of its own",

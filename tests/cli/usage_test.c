@@ -32,8 +32,8 @@ Test(usage, mistakes_exit_with_2_and_suggest)
 Test(usage, the_manifest_is_found_upward_and_options_go_anywhere)
 {
     make_game();
-    struct run run = RUN_OK("env", "-C", VALE, COOK_PROGRAM, "-j1", "--out=../../there", "map",
-                            "../Iron_Vale/", "--no-validate");
+    struct run run = RUN_OK("env", "-C", scratch(VALE), COOK_PROGRAM, "-j1", "--out=../../there",
+                            "map", "../Iron_Vale/", "--no-validate");
     cr_expect(strstr(run.out, "1 map: "), "%s", run.out);
     cr_expect(exists("game/there/maps/iron_vale.ashenfallmap"));
 }
@@ -53,7 +53,8 @@ Test(usage, progress_shows_only_on_a_terminal)
 {
     make_game();
     write_text("go.sh", "exec \"$COOK\" all -m " GAME_MANIFEST " --no-validate");
-    struct run run = RUN_OK("env", "COOK=" COOK_PROGRAM, "script", "-qec", "sh go.sh", "/dev/null");
+    struct run run = RUN_OK("env", test_format("COOK=%s", COOK_PROGRAM), "script", "-qec",
+                            "sh go.sh", "/dev/null");
     cr_expect(strstr(run.out, "\r\033[K["), "%s", run.out);
     run = COOK_OK("all", "-m", GAME_MANIFEST, "--no-validate", "--out", "again");
     cr_expect_not(run_says(run, "\r"));

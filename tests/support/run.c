@@ -18,8 +18,9 @@ static void redirect(int stream, const char *path, int flags)
 struct running run_start(const char *const *argv)
 {
     static unsigned serial;
+    serial++;
     struct running running = {
-        .out_path = scratch(test_format(".runs/%u.out", ++serial)),
+        .out_path = scratch(test_format(".runs/%u.out", serial)),
         .err_path = scratch(test_format(".runs/%u.err", serial)),
     };
     const char *folder = scratch("");

@@ -39,8 +39,7 @@ FINDING_CODE(LINT_NOT_RUN, "lint-not-run", INFO, "checks did not run, for want o
 
 FINDING_CODE(BASELINE_UNREADABLE, "baseline-unreadable", ERROR, "the baseline cannot be read",
              "Restore the file from version control, or write it anew with cook accept.")
-FINDING_CODE(BASELINE_EXCEEDED, "baseline-exceeded", INFO,
-             "accepted findings have grown in number",
+FINDING_CODE(BASELINE_EXCEEDED, "baseline-exceeded", INFO, "accepted findings have grown in number",
              "Fix the new ones, or accept them with cook accept.")
 FINDING_CODE(BASELINE_OBSOLETE, "baseline-obsolete", INFO,
              "the baseline accepts findings that are gone",
