@@ -38,11 +38,11 @@ static struct {
     uint8_t bytes[2 * sizeof(af_tiles)];
 } decoded;
 
-/* Each height less the one to its left, as a plane of low bytes and a plane of high ones. */
+/* Each height less the one before it, as a plane of low bytes and a plane of high ones. */
 static struct bytes baseline_heights(void)
 {
     for (size_t i = 0; i < VERTICES; i++) {
-        uint16_t left = i % AF_CHUNK_VERTICES ? decoded.heights.values[i - 1] : 0;
+        uint16_t left = i ? decoded.heights.values[i - 1] : 0;
         uint16_t delta = (uint16_t)(decoded.heights.values[i] - left);
         decoded.bytes[i] = (uint8_t)delta;
         decoded.bytes[VERTICES + i] = (uint8_t)(delta >> 8);
@@ -75,12 +75,10 @@ static bool decode_baseline(const struct chunk *chunk)
                        chunk->baseline[layer].size))
             return false;
     }
-    for (size_t row = 0; row < VERTICES; row += AF_CHUNK_VERTICES) {
-        uint16_t height = 0;
-        for (size_t i = row; i < row + AF_CHUNK_VERTICES; i++) {
-            height = (uint16_t)(height + (decoded.bytes[i] | decoded.bytes[VERTICES + i] << 8));
-            decoded.heights.values[i] = height;
-        }
+    uint16_t height = 0;
+    for (size_t i = 0; i < VERTICES; i++) {
+        height = (uint16_t)(height + (decoded.bytes[i] | decoded.bytes[VERTICES + i] << 8));
+        decoded.heights.values[i] = height;
     }
     return true;
 }

@@ -8,21 +8,28 @@
 
 enum {
     RAYS = 2000,
-    ROUNDS = 5,
+    ROUNDS = 15,
 };
 
 #define LONG_RAY_CENTIMETRES 20000.0F
-/* Half a cell: the longest step that visits nearly every cell on the way. */
-#define STEP_CENTIMETRES 100.0F
+#define METRE 100.0F
 
-static bool step_along(const af_ground *ground, const af_ray *ray, af_hit *hit)
+/* The client's steps are 5 cm for the first 50 m, 10 cm up to 100 m and 1 m beyond, each times the
+ * ray's height above the ground in metres. So they leap over ridges. */
+static float client_step(float distance, float clearance)
 {
-    for (int steps = 1;; steps++) {
-        float distance = (float)steps * STEP_CENTIMETRES;
+    float step = distance < 50 * METRE ? 5 : distance < 100 * METRE ? 10 : METRE;
+    return clearance > METRE ? step * clearance / METRE : step;
+}
+
+static bool step_along(const af_ground *ground, const af_ray *ray, bool like_the_client,
+                       af_hit *hit)
+{
+    for (float distance = 0;;) {
         af_vec3 at = {ray->origin.x + ray->direction.x * distance,
                       ray->origin.y + ray->direction.y * distance,
                       ray->origin.z + ray->direction.z * distance};
-        float height;
+        float height = at.z;
         af_result result = af_ground_height(ground, at.x, at.y, &height);
         if (result == AF_OUTSIDE)
             return false;
@@ -30,7 +37,18 @@ static bool step_along(const af_ground *ground, const af_ray *ray, af_hit *hit)
             *hit = (af_hit){.position = at, .distance = distance};
             return true;
         }
+        distance += like_the_client ? client_step(distance, at.z - height) : METRE;
     }
+}
+
+static bool step_like_the_client(const af_ground *ground, const af_ray *ray, af_hit *hit)
+{
+    return step_along(ground, ray, true, hit);
+}
+
+static bool step_evenly(const af_ground *ground, const af_ray *ray, af_hit *hit)
+{
+    return step_along(ground, ray, false, hit);
 }
 
 static bool pick(const af_ground *ground, const af_ray *ray, af_hit *hit)
@@ -66,33 +84,44 @@ static void aim_rays(const af_ground *ground, af_size size, af_ray *rays)
 
 static double microseconds_each(const af_ground *ground, const af_ray *rays,
                                 bool (*cast)(const af_ground *, const af_ray *, af_hit *),
-                                double *metres)
+                                af_hit *hits)
 {
-    af_hit hit;
-    *metres = 0;
+    memset(hits, 0, RAYS * sizeof *hits);
     double started = system_seconds();
     for (size_t i = 0; i < RAYS; i++)
-        if (cast(ground, &rays[i], &hit))
-            *metres += hit.distance / 100.0 / RAYS;
+        cast(ground, &rays[i], &hits[i]);
     return (system_seconds() - started) * 1e6 / RAYS;
 }
 
 void bench_pick(const struct world *world)
 {
     static af_ray rays[RAYS];
+    static af_hit exact[RAYS];
+    static af_hit stepped[RAYS];
     af_ground *ground;
     if (af_ground_create(world->largest->cooked, &ground) != AF_OK)
         give_up("%s has no ground", world->largest->name);
     aim_rays(ground, world->largest->size, rays);
     struct samples picked = {0};
-    struct samples stepped = {0};
-    double metres = 0;
+    struct samples even = {0};
+    struct samples client = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        add_sample(&stepped, microseconds_each(ground, rays, step_along, &metres));
-        add_sample(&picked, microseconds_each(ground, rays, pick, &metres));
+        add_sample(&even, microseconds_each(ground, rays, step_evenly, stepped));
+        add_sample(&client, microseconds_each(ground, rays, step_like_the_client, stepped));
+        add_sample(&picked, microseconds_each(ground, rays, pick, exact));
     }
-    print_row((struct row){formatted("Pick, on rays of %.0f m on average", metres),
-                           "stepping 1 m at a time", "µs", median(&picked), median(&stepped),
-                           AT_LEAST, 10});
+    double metres = 0;
+    double wrong = 0;
+    for (size_t i = 0; i < RAYS; i++) {
+        metres += exact[i].distance / METRE;
+        wrong += fabsf(exact[i].distance - stepped[i].distance) > 2 * METRE;
+    }
+    const char *what = formatted("Pick, on rays of %.0f m on average", metres / RAYS);
+    print_row((struct row){
+        what,
+        formatted("the client's growing steps (%.0f%% land over 2 m off)", wrong * 100 / RAYS),
+        "µs", median(&picked), median(&client), AT_LEAST, 10});
+    print_row(
+        (struct row){what, "even steps of 1 m", "µs", median(&picked), median(&even), AT_LEAST});
     af_ground_free(ground);
 }
