@@ -3,7 +3,7 @@
 #include "base/codes/lint.h"
 #include "rules/baseline.h"
 
-static void apply_severities(const struct manifest *manifest, struct findings *findings)
+void judge_severities(const struct manifest *manifest, struct findings *findings)
 {
     size_t kept = 0;
     for (size_t i = 0; i < findings->count; i++) {
@@ -19,7 +19,7 @@ static void apply_severities(const struct manifest *manifest, struct findings *f
 
 void judge_findings(const struct manifest *manifest, struct findings *findings)
 {
-    apply_severities(manifest, findings);
+    judge_severities(manifest, findings);
     size_t judged = findings->count;
 
     struct baseline baseline;
@@ -30,7 +30,7 @@ void judge_findings(const struct manifest *manifest, struct findings *findings)
     baseline_apply(&baseline, findings);
     baseline_free(&baseline);
     if (findings->count > judged)
-        apply_severities(manifest, findings);
+        judge_severities(manifest, findings);
 }
 
 void judge_obsolete_baseline(const struct manifest *manifest, struct findings *findings)
@@ -47,7 +47,7 @@ void judge_obsolete_baseline(const struct manifest *manifest, struct findings *f
                      AT(.file = manifest->baseline.label, .count = obsolete),
                      "%zu entr%s more than is left; run `cook accept --prune`", obsolete,
                      obsolete == 1 ? "y accepts" : "ies accept");
-        apply_severities(manifest, findings);
+        judge_severities(manifest, findings);
     }
     baseline_free(&now);
     baseline_free(&accepted);

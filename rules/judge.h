@@ -3,8 +3,9 @@
 
 #include "manifest/manifest.h"
 
-/* Gives each finding the manifest's severity, drops those that it turns off, marks those that the
- * baseline accepts, and sorts them. */
+/* Gives each finding the manifest's severity, drops those that it turns off, and sorts them. */
+void judge_severities(const struct manifest *manifest, struct findings *findings);
+/* The same, and marks those that the baseline accepts. */
 void judge_findings(const struct manifest *manifest, struct findings *findings);
 
 /* Adds a note if the baseline accepts more than there is. `findings` are judged, and have to be all

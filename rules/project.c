@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "graph/graph.h"
 #include "legacy_importers/sources/open.h"
+#include "rules/mounts.h"
 
 struct opening {
     enum area area;
@@ -88,9 +89,11 @@ static void open_sources(struct project *project, const struct project_options *
         for (size_t i = 0; i < openings.count; i++)
             if (openings.items[i].area == area && openings.items[i].source)
                 *LIST_PUSH(arena, &project->sources) = openings.items[i].source;
-        if (project->sources.count > first)
-            files_set_sources(&project->files, area, project->sources.items + first,
-                              project->sources.count - first);
+        size_t count = project->sources.count - first;
+        if (!count)
+            continue;
+        mount_map_sources(area, project->sources.items + first, count, arena);
+        files_set_sources(&project->files, area, project->sources.items + first, count);
     }
 }
 

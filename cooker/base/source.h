@@ -11,6 +11,7 @@ struct source {
      * may differ in case alone; none is repeated. */
     const char *const *paths;
     size_t count;
+    const char *mount; /* the folder that a tree shows these files in; NULL for its top */
 };
 
 struct source_ops {

@@ -92,6 +92,8 @@ void tree_build(struct tree *tree, struct source *const *sources, size_t count)
     for (uint32_t rank = 0, next = 0; rank < count; rank++) {
         for (uint32_t index = 0; index < sources[rank]->count; index++, next++) {
             const char *path = sources[rank]->paths[index];
+            if (sources[rank]->mount)
+                path = path_join(arena, sources[rank]->mount, path);
             listed[next] =
                 (struct tree_file){lowered(arena, path), path, sources[rank], rank, index};
             order[next] = &listed[next];

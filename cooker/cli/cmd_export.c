@@ -5,6 +5,7 @@
 #include "cli/cooking.h"
 #include "cli/merge_keys.h"
 #include "cli/output.h"
+#include "rules/judge.h"
 #include "rules/outputs.h"
 #include "workflow/export.h"
 
@@ -58,6 +59,7 @@ static void show_result(struct invocation *invocation, const struct export_resul
 }
 
 static enum exit_status export_and_report(struct invocation *invocation,
+                                          const struct manifest *manifest,
                                           struct export_options *options)
 {
     struct findings findings;
@@ -67,10 +69,13 @@ static enum exit_status export_and_report(struct invocation *invocation,
     findings_init(&findings, NULL);
     options->pool = pool_create(invocation->threads);
     if (export_legacy(options, &invocation->arena, &findings, &result, &error)) {
+        if (manifest)
+            judge_severities(manifest, &findings);
         findings_sort(&findings);
         show_findings(invocation, &findings);
         show_result(invocation, &result, options->to);
-        if (invocation->strict && findings_count(&findings, SEVERITY_WARNING) > 0)
+        if (findings_count(&findings, SEVERITY_ERROR) ||
+            (invocation->strict && findings_count(&findings, SEVERITY_WARNING)))
             status = EXIT_DATA_FAILED;
     } else {
         status = system_interrupted() ? EXIT_INTERRUPTED
@@ -96,7 +101,7 @@ static enum exit_status export_with(struct invocation *invocation, const struct 
     };
     options.pack = options.merge || option_given(invocation, "--pack");
     if (!manifest)
-        return export_and_report(invocation, &options);
+        return export_and_report(invocation, manifest, &options);
     const char *source = source_in_the_way(manifest, options.to, arena);
     if (source)
         return stop(
@@ -107,7 +112,7 @@ static enum exit_status export_with(struct invocation *invocation, const struct 
         *LIST_PUSH(arena, &options.from) = path_join(arena, manifest->out.path, MAPS_FOLDER);
     if (options.merge)
         options.keys = keys_for_pack_folder(manifest, options.merge, arena);
-    return export_and_report(invocation, &options);
+    return export_and_report(invocation, manifest, &options);
 }
 
 static enum exit_status run(struct invocation *invocation)

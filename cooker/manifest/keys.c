@@ -183,6 +183,9 @@ READER(read_alias)
 {
     struct manifest_map *map = target;
     const char *name;
+    map->unpaired = node->type == JSON_NULL;
+    if (map->unpaired)
+        return true;
     if (!json_read_text(reader, node, "a map's name", &name) ||
         !check_name(reader, node, name, "map"))
         return false;

@@ -33,6 +33,7 @@ struct manifest_spawn_set {
 struct manifest_map {
     const char *name;     /* in lower case */
     const char *alias_of; /* in lower case, or NULL */
+    bool unpaired;        /* alias_of is null: the atlas does not make it an alias */
     /* Where the map does not set these, they are the manifest's defaults. */
     enum collision_policy collision;
     bool shadows;

@@ -66,8 +66,8 @@ static bool in_nested_map(const struct survey *survey, const struct tree_file *f
     return false;
 }
 
-static const struct tree_file *find_texture_set(struct project *project, const char *named,
-                                                struct arena *arena)
+static const struct tree_file *shared_texture_set(struct project *project, const char *named,
+                                                  struct arena *arena)
 {
     return tree_find(&project->files.trees[AREA_CLIENT], texture_set_path(arena, named),
                      TEXTURE_SET_LEAST_SHARED);
@@ -77,7 +77,7 @@ static void list_client(struct survey *survey, const char *folder)
 {
     const struct tree_file *set =
         survey->info->has_texture_set
-            ? find_texture_set(survey->project, survey->info->texture_set, survey->arena)
+            ? shared_texture_set(survey->project, survey->info->texture_set, survey->arena)
             : NULL;
     struct tree_range files = tree_below(&survey->project->files.trees[AREA_CLIENT], folder);
     for (size_t i = 0; i < files.count; i++) {
@@ -196,7 +196,7 @@ static bool names_texture_set(struct project *project, const char *folder,
                    &scratch, &file, NULL) == READ_OK &&
         (!client_setting_read(&(struct parse){&scratch, &ignored, file.path}, file.bytes,
                               &setting) ||
-         find_texture_set(project, setting.texture_set, &scratch) == set);
+         shared_texture_set(project, setting.texture_set, &scratch) == set);
     findings_free(&ignored);
     arena_free(&scratch);
     return names;

@@ -45,6 +45,9 @@ static bool read_row(struct reader *reader, char *text, struct mob *mob)
         separator = '\t';
     *mob = (struct mob){(uint32_t)vnum, reader_keep(reader, take_cell(&text, separator)),
                         reader->line_number};
+    take_cell(&text, separator); /* the rank */
+    const char *type = take_cell(&text, separator);
+    mob->is_npc = text_equal(type, "NPC") || text_equal(type, "WARP") || text_equal(type, "GOTO");
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* mob_proto.txt and mob_names*.txt. Only their first two columns are read. */
+/* mob_proto.txt and mob_names*.txt. Only the vnum, the name and the proto's type are read. */
 #pragma once
 
 #include "legacy_importers/formats/parse.h"
@@ -7,6 +7,7 @@ struct mob {
     uint32_t vnum;
     const char *name; /* valid UTF-8 */
     uint32_t line;
+    bool is_npc; /* of a type that the server places on blocked ground too */
 };
 
 struct mobs {

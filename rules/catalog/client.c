@@ -7,6 +7,7 @@
 #include "legacy_importers/formats/chunk_folder.h"
 #include "legacy_importers/formats/settings.h"
 #include "rules/legacy/texture_set_path.h"
+#include "rules/mounts.h"
 
 struct folder {
     const char *path, *key; /* "" for a source that is itself one map */
@@ -58,13 +59,6 @@ static bool holds_a_map(struct survey *survey, struct folder *folder)
     return tree_get(tree, property_path) && (!property_is_read || tree_get(tree, setting_path));
 }
 
-static const char *name_of_source(struct arena *arena, const struct source *source)
-{
-    const char *name = canonical_name(arena, source->label);
-    name = arena_substring(arena, name, strcspn(name, "."));
-    return *name ? name : "map";
-}
-
 /* The order in which folders of one name have a claim to it. */
 static int compare_claims(const void *left, const void *right)
 {
@@ -95,7 +89,7 @@ static struct folders find_folders(struct survey *survey)
             struct folder *folder = *slot = ARENA_NEW(arena, struct folder, 1);
             folder->key = key;
             folder->path = path_folder(arena, file->path);
-            folder->source_name = name_of_source(arena, file->source);
+            folder->source_name = text_lower(arena, source_map_name(arena, file->source));
             folder->name = *key ? path_name(key) : folder->source_name;
             folder->rank = file->rank;
             if (holds_a_map(survey, folder))
@@ -175,8 +169,7 @@ static void give_names(struct survey *survey, struct folders *folders)
 static void account_texture_set(struct survey *survey, const char *named)
 {
     const struct tree_file *file =
-        tree_find(&survey->files->trees[AREA_CLIENT], texture_set_path(survey->arena, named),
-                  TEXTURE_SET_LEAST_SHARED);
+        tree_find(&survey->files->trees[AREA_CLIENT], texture_set_path(survey->arena, named), 1);
     if (file)
         survey_account_file(survey, AREA_CLIENT, file);
 }

@@ -65,7 +65,8 @@ static void pair(struct survey *survey, struct catalog_map *map)
         map->parent_name = map->options->alias_of;
     }
     if (map->pairing == PAIRING_NONE) {
-        if (!map->document && !map->client.present && map->server.has_settings)
+        if (!map->document && !map->client.present && map->server.has_settings &&
+            !map->options->unpaired)
             pair_by_atlas(survey, map);
         return;
     }

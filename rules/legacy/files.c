@@ -77,23 +77,12 @@ const struct spawn_files *legacy_spawn_files(struct legacy_files *files)
     return &files->spawn_files;
 }
 
-/* Anywhere in a folder of texture sets, or else in the map's own folder. */
-static const char *find_texture_set(struct legacy_files *files, const char *name)
-{
-    struct step *step = files->step;
-    const char *wanted = texture_set_path(&step->arena, name);
-    const char *path = inputs_find(&step->inputs, AREA_CLIENT, wanted, TEXTURE_SET_LEAST_SHARED);
-    if (path)
-        return path;
-    path = path_join(&step->arena, files->map->client.folder, path_name(wanted));
-    return inputs_find(&step->inputs, AREA_CLIENT, path, (unsigned)path_depth(path) + 1);
-}
-
 const char *legacy_read_texture_set(struct legacy_files *files, const char *name,
                                     struct texture_set *out)
 {
     struct step *step = files->step;
-    const char *path = *name ? find_texture_set(files, name) : NULL;
+    const char *path =
+        find_texture_set(&step->inputs, files->map->client.folder, name, &step->arena);
     if (path) {
         struct legacy_file file = legacy_read(files, AREA_CLIENT, path, &step->arena);
         if (file.status == READ_OK && texture_set_read(&file.parse, file.bytes, out))

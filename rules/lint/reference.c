@@ -67,6 +67,18 @@ static void note_no_table(struct step *step, const char *what, const char *file)
                  what, file);
 }
 
+static void put_npcs(struct buffer *result, const struct mobs *mobs)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < mobs->count; i++)
+        count += mobs->items[i].is_npc;
+    if (count)
+        put_table(result, REFERENCE_NPCS, count);
+    for (size_t i = 0; i < mobs->count; i++)
+        if (mobs->items[i].is_npc)
+            put_entry(result, (struct reference_entry){mobs->items[i].vnum});
+}
+
 static void run_mobs(struct step *step)
 {
     const struct build *build = step->context;
@@ -80,6 +92,7 @@ static void run_mobs(struct step *step)
         note_no_table(step, "mobs", MOB_PROTO_FILE);
     for (size_t i = 0; i < tables.mobs.count; i++)
         put_entry(&result, (struct reference_entry){tables.mobs.items[i].vnum});
+    put_npcs(&result, &tables.mobs);
 
     if (tables.has_groups)
         put_table(&result, REFERENCE_GROUPS, tables.groups.count);

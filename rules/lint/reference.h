@@ -8,6 +8,7 @@ enum reference_table {
     REFERENCE_MOBS,
     REFERENCE_GROUPS,
     REFERENCE_GROUP_GROUPS,
+    REFERENCE_NPCS, /* there if mob_proto.txt gives any mob such a type */
     REFERENCE_PROPERTIES,
     REFERENCE_TEXTURES, /* has no entries: it is there if the sources hold any texture */
     REFERENCE_TABLES,

@@ -173,6 +173,18 @@ static void check_vnum(struct server_lint *server, uint32_t index, const af_spaw
         count_broken_group(server, index, table, entry);
 }
 
+/* The server does not look at the ground for these, and many stand on a stall or a bridge. */
+static bool is_npc(struct server_lint *server, uint32_t index, const af_spawn *spawn)
+{
+    const struct reference *reference = &server->lint->reference;
+    struct reference_entry entry;
+    if (table_of(spawn) != REFERENCE_MOBS)
+        return false;
+    if (reference->present[REFERENCE_NPCS])
+        return reference_find(reference, REFERENCE_NPCS, spawn->vnum, &entry);
+    return text_equal(set_of(server, index)->set.name, "npc");
+}
+
 static void check_spawn(struct server_lint *server, uint32_t index, const af_spawn *spawn)
 {
     if (spawn->type == AF_SPAWN_EXCLUSION)
@@ -188,7 +200,7 @@ static void check_spawn(struct server_lint *server, uint32_t index, const af_spa
         report_spawn(server, index, AT(.on_map = true), &CODE_SPAWN_OUTSIDE_MAP,
                      "spawns at %d %d, outside the map's %lld by %lld metres; move it inside",
                      centre.x, centre.y, (long long)server->width, (long long)server->height);
-    else
+    else if (!is_npc(server, index, spawn))
         ask_footing(server, index, centre, half);
 }
 

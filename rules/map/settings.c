@@ -120,20 +120,11 @@ static bool read_server_setting(struct map_job *job, struct server_setting *sett
     return true;
 }
 
-/* Maps that are passed around often carry their set in their own folder. */
-static const char *find_texture_set(struct map_job *job, const char *named)
-{
-    struct inputs *inputs = &job->step->inputs;
-    const char *wanted = texture_set_path(job->arena, named);
-    const char *path = inputs_find(inputs, AREA_CLIENT, wanted, TEXTURE_SET_LEAST_SHARED);
-    const char *beside = path_join(job->arena, job->map->client.folder, path_name(wanted));
-    return path ? path : inputs_find(inputs, AREA_CLIENT, beside, (unsigned)path_depth(beside) + 1);
-}
-
 static void read_palette(struct map_job *job, struct settings *settings)
 {
     const char *named = settings->client.texture_set;
-    const char *path = *named ? find_texture_set(job, named) : NULL;
+    const char *path =
+        find_texture_set(&job->step->inputs, job->map->client.folder, named, job->arena);
     if (!path) {
         const char *setting = path_join(job->arena, job->map->client.folder, "setting.txt");
         findings_add(job->findings, &CODE_TEXTURE_SET_MISSING,

@@ -89,6 +89,18 @@ Test(lint, gives_one_finding_for_all_the_spawns_of_a_group_with_an_unknown_membe
     cr_expect_eq(count_warnings(run), 1);
 }
 
+Test(lint, lets_npcs_stand_on_blocked_ground)
+{
+    write_text(FIELD_SERVER "/npc.txt",
+               "m 250 250 0 0 0 0 1m 100 1 101\nm 250 250 0 0 0 0 1m 100 1 102\n");
+    cr_expect_eq(count_findings(lint(), "spawn-blocked"), 0);
+    write_text("server/mob_proto.txt",
+               "VNUM\tNAME\tRANK\tTYPE\n101\tdog\tPAWN\tMONSTER\n102\tgate\tPAWN\tWARP\n");
+    struct run run = lint();
+    cr_expect_eq(count_findings(run, "spawn-blocked"), 1);
+    cr_expect(message_has(run_finding(run, "spawn-blocked", NULL), "mob 101"));
+}
+
 Test(lint, goes_by_the_grid_of_the_server_and_not_of_the_client)
 {
     write_server_attr(FIELD_SERVER, 20, 20, AF_ATTR_OBJECT);

@@ -141,3 +141,28 @@ Test(catalog, names_that_share_a_crc_or_are_too_long_fail_the_pack)
     cr_expect(strstr(run.out, "same CRC-32 as maps/buckeroo.ashenfallmap"));
     cr_expect_not(exists(GAME_OUT "/pack/maps.epk"));
 }
+
+Test(catalog, sources_that_are_each_one_map_stay_apart)
+{
+    write_text(GAME_MANIFEST, "{\"version\": 1, \"client\": [\"" SAMPLE_CRYPT_CLIENT
+                              "\", \"" SAMPLE_VALE_CLIENT "\", \"client/textureset\"], "
+                              "\"server\": \"" SAMPLE_SERVER_MAPS "/" SAMPLE_CRYPT "\"}");
+    struct run run = cook_game_ok();
+    cr_expect_eq(json_number_at(run.json, "maps"), 2);
+    cr_expect_eq(af_map_size(cooked_map(GAME_OUT, SAMPLE_VALE)).width, SAMPLE_VALE_SIDE);
+    cr_expect_gt(af_map_spawn_count(cooked_map(GAME_OUT, SAMPLE_CRYPT)), 0);
+    cr_expect_not(run_finding(run, "texture-set-missing", NULL));
+    COOK_OK("verify", "-m", GAME_MANIFEST);
+}
+
+Test(catalog, a_row_that_export_adds_to_the_atlas_makes_no_new_alias)
+{
+    replace_text("game/client/atlasinfo.txt", "old_crypt\t230400", "old_crypt\t512000");
+    copy_path(SERVER_MAPS "/old_crypt/Setting.txt", SERVER_MAPS "/arena/Setting.txt");
+    set_manifest("\"findings\": {\"atlas-row-added\": \"error\"}");
+    cook_game_ok();
+    struct run run = COOK("export", "-m", GAME_MANIFEST, "--to", "legacy", "--json");
+    expect_finding(run_expect(run, 1), "atlas-row-added", SAMPLE_CRYPT, "error");
+    COOK_OK("all", "-m", "legacy/cook.json", "--no-validate");
+    cr_expect_str_eq(af_map_describe(cooked_map("legacy/out", SAMPLE_ARENA))->parent, "");
+}

@@ -5,6 +5,7 @@
 #include "base/disk.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "legacy_importers/formats/atlas.h"
 #include "legacy_importers/formats/server_index.h"
 #include "manifest/manifest.h"
@@ -99,12 +100,30 @@ static cJSON *member_object(cJSON *parent, const char *key)
     return member ? member : cJSON_AddObjectToObject(parent, key);
 }
 
+/* Whether the exported atlas has another map at the base of this map, which has no ground. */
+static bool would_be_paired(const struct export_plan *plan, const struct planned_map *map)
+{
+    const af_legacy_side *server = &map->info->server;
+    if (*map->info->parent || map->client_folder || !server->has_settings)
+        return false;
+    for (size_t i = 0; i < plan->placements.count; i++) {
+        const af_placement *at = &plan->placements.items[i];
+        if (at->base_x == server->base_x && at->base_y == server->base_y &&
+            !text_equal(at->map, map->name))
+            return true;
+    }
+    return false;
+}
+
 /* What the legacy trees have no way to say. */
-static void add_map_options(cJSON *root, const struct planned_map *map, struct arena *arena)
+static void add_map_options(cJSON *root, const struct export_plan *plan,
+                            const struct planned_map *map, struct arena *arena)
 {
     if (*map->info->parent && !map->info->parent_declared)
         cJSON_AddStringToObject(member_object(member_object(root, "maps"), map->name), "alias_of",
                                 map->info->parent);
+    if (would_be_paired(plan, map))
+        cJSON_AddNullToObject(member_object(member_object(root, "maps"), map->name), "alias_of");
     af_spawn_set set;
     for (uint32_t i = 0; af_map_spawn_set(map->map, i, &set) == AF_OK; i++) {
         if (!export_set_is_attached(&set))
@@ -124,7 +143,7 @@ static void write_manifest(struct export_job *job, struct arena *arena)
         if (disk_stat(path_join(arena, job->staging, sides[i])).kind == DISK_FOLDER)
             cJSON_AddStringToObject(root, sides[i], sides[i]);
     for (size_t i = 0; i < job->plan->count; i++)
-        add_map_options(root, &job->plan->items[i], arena);
+        add_map_options(root, job->plan, &job->plan->items[i], arena);
     struct buffer file = {0};
     json_print(root, true, &file);
     export_put(&(struct export_sink){job, ""}, "", MANIFEST_NAME, &file);
