@@ -123,6 +123,21 @@ static bool lock_output_folder(struct build *build)
     return build->folder_lock >= 0;
 }
 
+/* Without this, `cook map` would fail for the sake of another map, and with no error to show. */
+static void report_earlier_failures(struct build *build)
+{
+    if (!graph_count(&build->graph, STEP_BLOCKED))
+        return;
+    for (size_t i = 0; i < build->catalog->count; i++) {
+        const struct catalog_map *map = build->catalog->items[i];
+        const struct step *step = build_map_step(build, map);
+        if (step->state == STEP_UNWANTED && strings_contain(&build->graph.failures, step->name))
+            findings_add(&build->project.findings, &CODE_HELD_BACK, AT(.map = map->name),
+                         "this map failed when it was last cooked, and what needs it waits; "
+                         "`cook all` tries it again and gives the cause");
+    }
+}
+
 static void run_graph(struct build *build, const char *store)
 {
     const uint64_t megabyte = UINT64_C(1024) * 1024;
@@ -141,6 +156,7 @@ static void run_graph(struct build *build, const char *store)
     build->graph_is_open = true;
     plan(build);
     graph_run(&build->graph);
+    report_earlier_failures(build);
 }
 
 /* Sources with no map in them are far more often a wrong path than a world that was deleted. */

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "rules/catalog.h"
+#include "legacy_importers/formats/chunk_folder.h"
 
 const char *source_map_name(struct arena *arena, const struct source *source)
 {

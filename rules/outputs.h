@@ -9,6 +9,8 @@
 #define WORLD_OUTPUT MAPS_FOLDER "/" WORLD_FILE
 #define PACK_INDEX_OUTPUT "pack/maps.eix"
 #define PACK_DATA_OUTPUT "pack/maps.epk"
+/* In the cache folder. */
+#define RENDER_DEVICE_MEMO "render-device"
 
 const char *map_output(struct arena *arena, const char *name);
 

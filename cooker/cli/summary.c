@@ -94,7 +94,9 @@ static void say_totals(struct invocation *invocation, const struct build *build,
     struct arena *arena = &invocation->arena;
     if (totals->maps + totals->failed_maps)
         say(invocation, "%zu map%s%s%s: %s in, %s out; %s vertices welded, %s objects refiled",
-            totals->maps, plural(totals->maps), tally(arena, totals->aliases, "of them aliases"),
+            totals->maps, plural(totals->maps),
+            tally(arena, totals->aliases,
+                  totals->aliases == 1 ? "of them an alias" : "of them aliases"),
             tally(arena, totals->failed_maps, "more not cooked"),
             text_size(arena, totals->bytes_in), text_size(arena, totals->bytes_out),
             text_count(arena, totals->welded), text_count(arena, totals->moved));
@@ -105,7 +107,9 @@ static void say_totals(struct invocation *invocation, const struct build *build,
         passed ? "Done" : "FAILED", build->seconds, totals->ran, plural(totals->ran),
         totals->cached, tally(arena, totals->failed, "failed"),
         tally(arena, totals->blocked, "blocked"), tally(arena, totals->skipped, "skipped"),
-        tally(arena, build->graph.removed.count, "old outputs removed"), build->manifest->out.path);
+        tally(arena, build->graph.removed.count,
+              build->graph.removed.count == 1 ? "old output removed" : "old outputs removed"),
+        build->manifest->out.path);
 }
 
 static void report_fuzz(struct invocation *invocation, const struct build *build)

@@ -179,7 +179,7 @@ static void describe(struct survey *survey, const struct folder *folder, const s
     struct catalog_map *map = folder->map;
     const struct client_setting *setting = &folder->setting;
     survey_account_folder(survey, AREA_CLIENT, folder->key);
-    if (folder->has_setting)
+    if (folder->has_setting && !*folder->property.parent) /* an alias has its parent's palette */
         account_texture_set(survey, setting->texture_set);
     if (map->document) {
         map->outdated_client = folder->path;

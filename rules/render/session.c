@@ -6,9 +6,10 @@
 #include "base/text.h"
 #include "graph/graph.h"
 #include "render/fingerprint.h"
+#include "rules/outputs.h"
 
 /* The machine's fingerprint on one line, and the device's identity on the next. */
-static const char MEMO_FILE[] = CACHE_FOLDER "/render-device";
+static const char MEMO_FILE[] = CACHE_FOLDER "/" RENDER_DEVICE_MEMO;
 
 enum {
     MAX_MEMO_BYTES = 4096

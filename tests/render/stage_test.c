@@ -97,6 +97,8 @@ DRAWING_TEST(stage, a_render_by_another_driver_is_not_reused)
     write_text("out/.cache/render-device",
                test_format("%s, newer", read_text("out/.cache/render-device")));
     cr_assert_not(was_cached(COOK_OK("render", SAMPLE_CRYPT, "--json"), SAMPLE_CRYPT));
+    COOK_OK("clean");
+    cr_expect_not(exists("out/.cache"));
 }
 
 DRAWING_TEST(stage, without_a_device_the_policy_decides_and_nothing_counts_as_passed)

@@ -165,3 +165,11 @@ Test(map, code_page_bytes_in_file_names_are_reported_as_valid_json)
     cr_expect(strstr(run.out, "000000/\\\\xBA\\\\xB9"), "%s", run.out);
     cr_expect_str_eq(steps_run(run), "map:iron_vale");
 }
+
+Test(map, cooking_one_map_names_the_failed_one_that_holds_the_world_back)
+{
+    write_text(CRYPT_CLIENT "/000000/height.raw", "cut");
+    run_expect(cook_game(), 1);
+    struct run run = COOK("map", SAMPLE_ARENA, "-m", GAME_MANIFEST, "--no-validate", "--json");
+    expect_finding(run_expect(run, 1), "held-back", SAMPLE_CRYPT, "error");
+}

@@ -7,6 +7,8 @@ FINDING_CODE(SOURCE_UNOPENED, "source-unopened", ERROR, "sources could not be op
              "Correct the path in the manifest, or restore the archive or pack.")
 FINDING_CODE(NO_MAPS, "no-maps", ERROR, "the sources hold no map",
              "Check the paths in the manifest.")
+FINDING_CODE(HELD_BACK, "held-back", ERROR, "maps that failed earlier hold back the world and pack",
+             "Run `cook all`, which tries them again and gives the cause.")
 FINDING_CODE(NAME_NORMALISED, "name-normalised", INFO, "folder names were put in lower case",
              "Nothing to do.")
 FINDING_CODE(NAME_SHARED, "name-shared", WARNING,
