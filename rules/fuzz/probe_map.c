@@ -4,7 +4,7 @@
 
 enum {
     /* A decoded ground takes 225 KiB a chunk, whether or not the file has anything there. */
-    MOST_GROUND_CHUNKS = 64,
+    MOST_GROUND_CHUNKS = 12,
 };
 
 #define OUT_OF_RANGE "gave a range of records that runs past their end"

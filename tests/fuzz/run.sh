@@ -26,6 +26,6 @@ $build/tests/fuzz_seeds $build/fuzz-seeds
 for target in "${targets[@]}"; do
     mkdir -p "$build/corpus/$target" "$build/found"
     "$build/tests/fuzz_$target" -max_total_time="$seconds" -timeout=25 -print_final_stats=1 \
-        -artifact_prefix="$build/found/$target-" \
+        -entropic_scale_per_exec_time=1 -artifact_prefix="$build/found/$target-" \
         "$build/corpus/$target" "$build/fuzz-seeds/$target" "tests/fuzz/corpus/$target"
 done
