@@ -37,15 +37,19 @@ static double coordinate(const search *ray, int axis, double distance)
     return ray->origin[axis] + ray->step[axis] * distance;
 }
 
+static inline span overlap(span a, span b)
+{
+    return (span){a.enter > b.enter ? a.enter : b.enter, a.leave < b.leave ? a.leave : b.leave};
+}
+
 static inline bool clip(const search *ray, int axis, double low, double high, span *range)
 {
     if (ray->inverse[axis] == 0)
-        return ray->origin[axis] >= low && ray->origin[axis] <= high;
+        return ray->origin[axis] >= low && ray->origin[axis] <= high &&
+               range->enter <= range->leave;
     double a = (low - ray->origin[axis]) * ray->inverse[axis];
     double b = (high - ray->origin[axis]) * ray->inverse[axis];
-    double enter = a < b ? a : b, leave = a < b ? b : a;
-    range->enter = enter > range->enter ? enter : range->enter;
-    range->leave = leave < range->leave ? leave : range->leave;
+    *range = overlap(*range, (span){a < b ? a : b, a > b ? a : b});
     return range->enter <= range->leave;
 }
 
@@ -128,29 +132,60 @@ static void walk_patch(search *ray, const uint32_t patch[2], span range)
     }
 }
 
-static void visit(search *ray, uint32_t depth, uint32_t x, uint32_t y)
+/* The parts of `range` on the low and the high side of a plane. Both include the plane itself. */
+static inline void split(const search *ray, int axis, double plane, span range, span halves[2])
 {
-    const af_quadtree_level *level = &ray->ground->levels[depth];
-    if (x >= level->width || y >= level->height)
+    static const span nowhere = {DBL_MAX, 0};
+    if (ray->inverse[axis] == 0) {
+        halves[0] = ray->origin[axis] <= plane ? range : nowhere;
+        halves[1] = ray->origin[axis] >= plane ? range : nowhere;
         return;
-    af_height_range node = level->nodes[y * level->width + x];
+    }
+    double crossing = (plane - ray->origin[axis]) * ray->inverse[axis];
+    bool backwards = ray->step[axis] < 0;
+    halves[backwards] = overlap(range, (span){0, crossing});
+    halves[!backwards] = overlap(range, (span){crossing, DBL_MAX});
+}
+
+static inline bool clip_to_heights(const search *ray, af_height_range node, span *range)
+{
     double scale = ray->ground->arrays.height_scale;
     double low = scale * (scale < 0 ? node.max : node.min);
     double high = scale * (scale < 0 ? node.min : node.max);
-    double side = (uint32_t)AF_PATCH_CELLS << depth;
-    span range = {0, ray->limit};
-    if (node.min > node.max || !clip(ray, X, x * side, (x + 1) * side, &range) ||
-        !clip(ray, Y, y * side, (y + 1) * side, &range) ||
-        !clip(ray, Z, low - NODE_SLACK, high + NODE_SLACK, &range))
-        return;
+    return node.min <= node.max && clip(ray, Z, low - NODE_SLACK, high + NODE_SLACK, range);
+}
+
+/* `range` is the part of the ray inside this node's box. Which children it meets is hard for a
+ * processor to predict, so all four are tested without a branch before any is entered. */
+static void visit(search *ray, uint32_t depth, uint32_t x, uint32_t y, span range)
+{
     if (depth == 0) {
         walk_patch(ray, (const uint32_t[]){x, y}, range);
         return;
     }
-    /* Near children first: once one is hit, the limit discards the others. */
+    const af_quadtree_level *level = &ray->ground->levels[--depth];
+    double side = (uint32_t)AF_PATCH_CELLS << depth;
+    span columns[2], rows[2], inside[4];
+    split(ray, X, (2 * x + 1) * side, range, columns);
+    split(ray, Y, (2 * y + 1) * side, range, rows);
+
     uint32_t nearest = (ray->step[X] < 0 ? 1u : 0u) | (ray->step[Y] < 0 ? 2u : 0u);
-    for (uint32_t i = 0; i < 4; i++)
-        visit(ray, depth - 1, 2 * x + ((i ^ nearest) & 1), 2 * y + ((i ^ nearest) >> 1));
+    uint32_t met[4], count = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t child = met[count] = i ^ nearest;
+        uint32_t child_x = 2 * x + (child & 1), child_y = 2 * y + (child >> 1);
+        if (child_x >= level->width || child_y >= level->height)
+            continue;
+        inside[child] = overlap(columns[child & 1], rows[child >> 1]);
+        count +=
+            clip_to_heights(ray, level->nodes[child_y * level->width + child_x], &inside[child]);
+    }
+    /* Near children first: once one is hit, the limit discards the others. */
+    for (uint32_t i = 0; i < count; i++) {
+        span rest = overlap(inside[met[i]], (span){0, ray->limit});
+        if (rest.enter <= rest.leave)
+            visit(ray, depth, 2 * x + (met[i] & 1), 2 * y + (met[i] >> 1), rest);
+    }
 }
 
 af_result af_ground_pick(const af_ground *ground, const af_ray *ray, af_hit *out)
@@ -172,7 +207,12 @@ af_result af_ground_pick(const af_ground *ground, const af_ray *ray, af_hit *out
         state.step[axis] = direction[axis] / length / units[axis];
         state.inverse[axis] = state.step[axis] == 0 ? 0 : 1 / state.step[axis];
     }
-    visit(&state, ground->depth - 1, 0, 0);
+    uint32_t top = ground->depth - 1;
+    double side = (uint32_t)AF_PATCH_CELLS << top;
+    span range = {0, state.limit};
+    if (clip(&state, X, 0, side, &range) && clip(&state, Y, 0, side, &range) &&
+        clip_to_heights(&state, ground->levels[top].nodes[0], &range))
+        visit(&state, top, 0, 0, range);
     if (!state.found)
         return AF_ABSENT;
     *out = (af_hit){
