@@ -181,6 +181,11 @@ void sarif_locate(struct sarif *sarif, const struct manifest *manifest)
     add_folder(sarif, manifest->documents.path);
     add_folder(sarif, manifest->folder);
     add_folder(sarif, manifest->out.path);
+    /* The files of a source that is itself one map can have its name in front: rules/mounts.h. */
+    if (manifest->server.path)
+        add_folder(sarif, path_folder(&sarif->arena, manifest->server.path));
+    for (size_t i = 0; i < manifest->clients.count; i++)
+        add_folder(sarif, path_folder(&sarif->arena, manifest->clients.items[i].path));
 }
 
 void sarif_add(struct sarif *sarif, const struct findings *findings)

@@ -58,6 +58,13 @@ static void pair_by_atlas(struct survey *survey, struct catalog_map *map)
     }
 }
 
+/* An alias's name is often the closest to its parent's, and is no help. */
+static const char *suggest_parent(struct survey *survey, const struct catalog_map *map)
+{
+    const char *suggestion = catalog_suggestion(survey->catalog, map->parent_name, survey->arena);
+    return strstr(suggestion, arena_printf(survey->arena, "\"%s\"", map->name)) ? "" : suggestion;
+}
+
 static void pair(struct survey *survey, struct catalog_map *map)
 {
     if (map->options->alias_of && !map->document) {
@@ -76,9 +83,9 @@ static void pair(struct survey *survey, struct catalog_map *map)
                       : catalog_find(survey->catalog, map->parent_name);
     if (!map->parent) {
         survey_problem(survey, map, &CODE_PARENT_MISSING, place_of_pairing(survey, map),
-                       "it is an alias of \"%s\", which is not among the sources%s",
-                       map->parent_name,
-                       catalog_suggestion(survey->catalog, map->parent_name, survey->arena));
+                       "it is an alias of \"%s\", which is not among the sources; add it, or "
+                       "correct the name%s",
+                       map->parent_name, suggest_parent(survey, map));
     } else if (map->parent == map && map->pairing == PAIRING_DECLARED) {
         /* The client then reads the map's own folder, as it would have anyway. */
         map->pairing = PAIRING_NONE;

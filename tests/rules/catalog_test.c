@@ -153,6 +153,8 @@ Test(catalog, sources_that_are_each_one_map_stay_apart)
     cr_expect_gt(af_map_spawn_count(cooked_map(GAME_OUT, SAMPLE_CRYPT)), 0);
     cr_expect_not(run_finding(run, "texture-set-missing", NULL));
     COOK_OK("verify", "-m", GAME_MANIFEST);
+    COOK_OK("lint", "-m", GAME_MANIFEST, "--sarif", "lint.sarif");
+    cr_expect(strstr(read_text("lint.sarif"), SAMPLE_VALE_CLIENT "/000000/height.raw"));
 }
 
 Test(catalog, a_row_that_export_adds_to_the_atlas_makes_no_new_alias)
@@ -165,4 +167,13 @@ Test(catalog, a_row_that_export_adds_to_the_atlas_makes_no_new_alias)
     expect_finding(run_expect(run, 1), "atlas-row-added", SAMPLE_CRYPT, "error");
     COOK_OK("all", "-m", "legacy/cook.json", "--no-validate");
     cr_expect_str_eq(af_map_describe(cooked_map("legacy/out", SAMPLE_ARENA))->parent, "");
+}
+
+Test(catalog, an_alias_is_not_suggested_as_its_own_missing_parent)
+{
+    remove_path(CRYPT_CLIENT);
+    remove_path(SERVER_MAPS "/" SAMPLE_CRYPT);
+    const cJSON *missing =
+        expect_finding(run_expect(cook_game(), 1), "parent-missing", SAMPLE_DEEP, "error");
+    cr_expect_null(strstr(json_text_at(missing, "message"), "did you mean"));
 }
