@@ -126,12 +126,6 @@ uint8_t cursor_u8(struct cursor *cursor)
     return start ? *start : 0;
 }
 
-uint16_t cursor_u16(struct cursor *cursor)
-{
-    const uint8_t *start = cursor_take(cursor, sizeof(uint16_t));
-    return start ? load_le16(start) : 0;
-}
-
 uint32_t cursor_u32(struct cursor *cursor)
 {
     const uint8_t *start = cursor_take(cursor, sizeof(uint32_t));

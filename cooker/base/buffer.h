@@ -39,7 +39,6 @@ struct cursor {
 const uint8_t *cursor_take(struct cursor *cursor, size_t size);
 void cursor_copy(struct cursor *cursor, void *out, size_t size);
 uint8_t cursor_u8(struct cursor *cursor);
-uint16_t cursor_u16(struct cursor *cursor);
 uint32_t cursor_u32(struct cursor *cursor);
 /* Points into the cursor's bytes. */
 const char *cursor_string(struct cursor *cursor);

@@ -9,22 +9,14 @@
 #define PROPERTY_MAGIC "YPRT"
 
 static const struct {
-    const char *extension, *type, *model_key;
+    const char *type, *model_key;
 } KINDS[] = {
-    {".prb", "Building", "buildingfile"},
-    {".prt", "Tree", "treefile"},
-    {".pre", "Effect", "effectfile"},
-    {".prd", "DungeonBlock", "dungeonblockfile"},
-    {".pra", "Ambience", "ambiencesoundvector"},
+    {"Building", "buildingfile"},
+    {"Tree", "treefile"},
+    {"Effect", "effectfile"},
+    {"DungeonBlock", "dungeonblockfile"},
+    {"Ambience", "ambiencesoundvector"},
 };
-
-bool is_property_file(const char *path)
-{
-    for (size_t i = 0; i < COUNT_OF(KINDS); i++)
-        if (text_ends_with_nocase(path, KINDS[i].extension))
-            return true;
-    return false;
-}
 
 static const char **field_of(struct property *property, const char *key)
 {

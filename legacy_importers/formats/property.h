@@ -10,8 +10,5 @@ struct property {
     const char *model; /* the file of the building, tree, effect, dungeon block or sound */
 };
 
-/* By the extension, in any letter case. */
-bool is_property_file(const char *path);
-
 bool property_read(const struct parse *parse, struct bytes bytes, struct property *out);
 void property_write(const struct property *property, struct buffer *out);

@@ -102,7 +102,6 @@ const char *source_kind_name(enum source_kind kind)
         [SOURCE_FOLDER] = "folder",
         [SOURCE_PACKS] = "packs",
         [SOURCE_ARCHIVE] = "archive",
-        [SOURCE_MEMORY] = "memory",
     };
     return names[kind];
 }

@@ -32,21 +32,12 @@ const char *source_cache_folder(struct arena *arena, const char *cache_folder, c
 /* Removes those of every source whose label is not listed. */
 void source_prune_cache(const char *cache_folder, const struct strings *labels);
 
-struct memory_file {
-    const char *path;
-    struct bytes bytes;
-};
-
-/* A source that holds a copy of `files`. Packs among them stay plain files. */
-struct source *source_from_memory(const char *label, const struct memory_file *files, size_t count);
-
 /* The calls below take only sources made by this header's functions. */
 
 enum source_kind {
     SOURCE_FOLDER,  /* loose files only */
     SOURCE_PACKS,   /* one pack, or a folder with packs in it and perhaps loose files too */
     SOURCE_ARCHIVE, /* which may hold packs */
-    SOURCE_MEMORY,
 };
 
 enum source_kind source_kind(const struct source *source);

@@ -135,15 +135,3 @@ Test(folder, a_stamp_changes_with_the_file)
     flip_byte("s/file", 0, 0x10);
     cr_assert_not(hash_equal(before.id, stamp_in(opened, "file").id));
 }
-
-Test(memory_source, holds_a_copy_stamped_by_content)
-{
-    char text[] = "one";
-    struct memory_file files[] = {{"a\\b", bytes_of_string(text)}, {"c", bytes_of_string("two")}};
-    struct opened opened = {source_from_memory("memory", files, COUNT_OF(files))};
-    text[0] = 'X';
-    cr_assert_str_eq(text_in(&opened, "a/b"), "one");
-    cr_assert_not(hash_equal(stamp_in(&opened, "a/b").id, stamp_in(&opened, "c").id));
-    cr_assert_null(source_disk_path(opened.source, 0, test_arena()));
-    source_close(opened.source);
-}
