@@ -21,9 +21,7 @@ set(ASHENFALL_LIBDEFLATE ON CACHE BOOL "Build libashenfall on libdeflate, not zl
 foreach(folder
         cooker/ashenfall cooker/base cooker/graph cooker/manifest legacy_importers cooker/render
         cooker/report rules cooker/sample cooker/workflow cooker/cli examples packaging)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
 
 if(COOK_TESTS)

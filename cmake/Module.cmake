@@ -2,9 +2,6 @@
 # and below it.
 function(cook_module name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-    if(NOT sources)
-        return()
-    endif()
     add_library(cook_${name} STATIC ${sources})
     target_link_libraries(cook_${name} PUBLIC ${ARGN})
     set_property(GLOBAL APPEND PROPERTY COOK_MODULES cook_${name})
