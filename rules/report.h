@@ -9,8 +9,3 @@
 
 /* After every other stage, whose findings it shows. */
 void plan_report(struct build *build);
-
-/* ---- Between this stage's files ---- */
-
-void add_report_names_step(struct build *build);
-void write_report_files(struct step *step, const struct report_files *files);

@@ -68,12 +68,14 @@ static void add_own_files(struct search *search, struct inputs *inputs, const ch
 
 const char *spawn_pattern_tail(const char *path, const char *pattern)
 {
-    while (!text_matches_glob(path, pattern)) {
-        path = strchr(path, '/');
-        if (!path++)
+    for (;;) {
+        const char *slash = strchr(path, '/');
+        if (text_matches_glob(path, pattern))
+            return path;
+        if (!slash)
             return NULL;
+        path = slash + 1;
     }
-    return path;
 }
 
 /* A glob's files are named NAME/FILE, after their path below the glob's fixed folders. */

@@ -1,5 +1,5 @@
 /* The step that gives the report its mob names and groups. */
-#include "rules/report.h"
+#include "rules/report/parts.h"
 
 #include "base/codes/formats.h"
 #include "base/codes/report.h"

@@ -1,4 +1,4 @@
-#include "rules/report.h"
+#include "rules/report/parts.h"
 
 #include "base/path.h"
 #include "rules/outputs.h"
