@@ -7,7 +7,9 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_BLOCK_SIZE = 4096,
+    /* Small, since each of thousands of steps has two arenas that hold little. */
+    FIRST_BLOCK_SIZE = 256,
+    LARGEST_SHARED_SIZE = 4096,
     LARGEST_BLOCK_SIZE = 64 * 1024,
     ALIGNMENT = alignof(max_align_t),
 };
@@ -53,11 +55,11 @@ void *arena_alloc_raw(struct arena *arena, size_t size)
         arena->used = start + size;
         return first->data + start;
     }
-    bool alone = !share_blocks || size >= FIRST_BLOCK_SIZE;
+    bool alone = !share_blocks || size >= LARGEST_SHARED_SIZE;
     if (alone && first)
         return insert_block(&first->next, size);
 
-    size_t grown = first ? first->size * 2 + FIRST_BLOCK_SIZE : FIRST_BLOCK_SIZE;
+    size_t grown = (first ? first->size * 2 : FIRST_BLOCK_SIZE) + size;
     if (grown > LARGEST_BLOCK_SIZE)
         grown = LARGEST_BLOCK_SIZE;
     arena->used = size;

@@ -10,7 +10,7 @@
 /* Values are written in batches: each transaction is short, so checkouts that share a store do not
  * wait for one another, and memory stays bounded. */
 enum {
-    BATCH_BYTES = 4 * 1024 * 1024,
+    BATCH_BYTES = 2 * 1024 * 1024,
 };
 
 struct batch {

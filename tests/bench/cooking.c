@@ -172,10 +172,10 @@ static const char *write_large_map(const struct world *world, uint32_t side)
                         formatted("large/client/large/%03u%03u/%s", i % side, i / side, file->name),
                         (uint32_t)(i / world->chunks.count));
     }
-    save(
-        "large/client/large/setting.txt",
-        bytes_of_string(formatted(
-            "ScriptType MapSetting\nCellScale 200\nHeightScale 0.5\nMapSize %u %u\n", side, side)));
+    save("large/client/large/setting.txt",
+         bytes_of_string(formatted("ScriptType MapSetting\nCellScale 200\nHeightScale "
+                                   "0.5\nTextureSet none.txt\nMapSize %u %u\n",
+                                   side, side)));
     save("large/cook.json", load(CLIENT_MANIFEST, &bench_arena));
     return "large/cook.json";
 }
