@@ -11,10 +11,13 @@ struct content {
     uint64_t size;
 };
 
+/* It is saved in parts, so that one edited file rewrites little of it. */
+#define MEMO_PARTS 32
+
 struct memo {
     struct memo_slot *slots;
     size_t count, capacity;
-    bool changed; /* since it was loaded */
+    uint32_t changed; /* a bit for each part that has changed since it was loaded */
     struct lock lock;
 };
 
@@ -24,7 +27,9 @@ void memo_free(struct memo *memo);
 bool memo_get(struct memo *memo, struct hash key, struct content *out);
 void memo_put(struct memo *memo, struct hash key, struct content content);
 
-void memo_load(struct memo *memo, struct bytes saved);
-/* `prune` says that everything still of use has been asked for since loading. The rest is then
- * left out, once it far outweighs what is kept. */
-void memo_save(const struct memo *memo, bool prune, struct buffer *out);
+/* Takes each part in turn; they are of about the same size. */
+void memo_load(struct memo *memo, struct bytes part);
+/* Fills the parts that have changed, and gives a bit for each. `prune` says that everything still
+ * of use has been asked for since loading. The rest is then left out, once it far outweighs that.
+ */
+uint32_t memo_save(const struct memo *memo, bool prune, struct buffer parts[MEMO_PARTS]);

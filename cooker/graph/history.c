@@ -6,13 +6,20 @@
 static const char memo_name[] = ":memo";
 static const char failures_name[] = ":failures";
 
+static struct hash memo_key(unsigned part)
+{
+    return hash_add(hash_string(memo_name), &part, sizeof part);
+}
+
 void history_load(struct graph *graph)
 {
-    struct arena scratch = {0};
     struct bytes saved;
-    if (database_get(graph->database, hash_string(memo_name), &scratch, &saved))
-        memo_load(&graph->options.files->memo, saved);
-    arena_free(&scratch);
+    for (unsigned part = 0; part < MEMO_PARTS; part++) {
+        struct arena scratch = {0};
+        if (database_get(graph->database, memo_key(part), &scratch, &saved))
+            memo_load(&graph->options.files->memo, saved);
+        arena_free(&scratch);
+    }
 
     if (!database_get(graph->database, hash_string(failures_name), &graph->arena, &saved))
         return;
@@ -61,19 +68,20 @@ void history_save(struct graph *graph)
         *LIST_PUSH(&scratch, &rows) =
             (struct database_row){hash_string(failures_name), buffer_bytes(&failures)};
 
-    struct buffer hashes = {0};
-    const struct memo *memo = &graph->options.files->memo;
-    if (memo->changed) {
-        /* A run that covers most of the project has asked for nearly all that still matters. */
-        memo_save(memo, graph->done * 4 >= graph->steps.count, &hashes);
-        *LIST_PUSH(&scratch, &rows) =
-            (struct database_row){hash_string(memo_name), buffer_bytes(&hashes)};
-    }
+    /* A run that covers much of the project has asked for nearly all that still matters. */
+    struct buffer parts[MEMO_PARTS] = {{0}};
+    uint32_t changed =
+        memo_save(&graph->options.files->memo, graph->done * 8 >= graph->steps.count, parts);
+    for (unsigned part = 0; part < MEMO_PARTS; part++)
+        if (changed >> part & 1)
+            *LIST_PUSH(&scratch, &rows) =
+                (struct database_row){memo_key(part), buffer_bytes(&parts[part])};
 
     if (rows.count)
         database_put(graph->database, rows.items, rows.count);
     database_report(graph->database, &graph->findings);
-    buffer_free(&hashes);
+    for (unsigned part = 0; part < MEMO_PARTS; part++)
+        buffer_free(&parts[part]);
     buffer_free(&failures);
     arena_free(&scratch);
 }
