@@ -15,6 +15,7 @@ void memory_tune(void)
     const size_t size = 8 * huge_page;
     mallopt(M_MMAP_THRESHOLD, (int)(2 * size));
     mallopt(M_TRIM_THRESHOLD, (int)(4 * size));
+    mallopt(M_TOP_PAD, (int)huge_page); /* or a thread's heap grows by a system call a page */
     uint8_t *heap = must_malloc(size);
     size_t to_boundary = -(uintptr_t)heap % huge_page;
     madvise(heap + to_boundary, size - huge_page, MADV_HUGEPAGE);

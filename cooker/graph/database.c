@@ -246,7 +246,7 @@ static void make_file(struct database *database)
         give_up(database, error.message);
 }
 
-void database_put(struct database *database, const struct database_row *rows, size_t count)
+static void put_rows(struct database *database, const struct database_row *rows, size_t count)
 {
     if (database->connection && !sqlite3_get_autocommit(database->connection))
         execute(database, "COMMIT");
@@ -263,6 +263,21 @@ void database_put(struct database *database, const struct database_row *rows, si
         done = ok && execute(database, "COMMIT");
     }
     database->used.count = 0;
+}
+
+struct bytes database_batch_add(struct database_batch *batch, struct hash key, struct bytes value)
+{
+    struct bytes copy = arena_copy(&batch->arena, value);
+    *LIST_PUSH(&batch->arena, batch) = (struct database_row){key, copy};
+    batch->bytes += value.size;
+    return copy;
+}
+
+void database_batch_save(struct database_batch *batch, struct database *database)
+{
+    put_rows(database, batch->items, batch->count);
+    arena_free(&batch->arena);
+    *batch = (struct database_batch){0};
 }
 
 void database_trim(struct database *database, uint64_t byte_limit)

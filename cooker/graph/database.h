@@ -24,8 +24,18 @@ struct database_row {
     struct bytes value;
 };
 
-/* In one transaction. It also records the use of the values that were read since the last call. */
-void database_put(struct database *database, const struct database_row *rows, size_t count);
+/* Rows that wait to be written. A zeroed batch is empty. */
+struct database_batch {
+    LIST_OF(struct database_row);
+    size_t bytes;
+    struct arena arena;
+};
+
+/* Gives the batch's copy of the value. */
+struct bytes database_batch_add(struct database_batch *batch, struct hash key, struct bytes value);
+/* Writes the rows in one transaction, and empties the batch. It also records the use of the values
+ * that were read since the last call. */
+void database_batch_save(struct database_batch *batch, struct database *database);
 /* Drops the least recently used values until the file is no larger than the limit. */
 void database_trim(struct database *database, uint64_t byte_limit);
 

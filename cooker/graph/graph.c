@@ -1,7 +1,6 @@
 #include "graph/graph.h"
 
 #include "base/path.h"
-#include "graph/database.h"
 #include "graph/history.h"
 
 void graph_open(struct graph *graph, const struct graph_options *options)

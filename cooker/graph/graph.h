@@ -1,6 +1,7 @@
 /* Runs the steps that are not up to date, on all cores, and keeps the output folder in order. */
 #pragma once
 
+#include "graph/database.h"
 #include "graph/ledger.h"
 #include "graph/step.h"
 
@@ -27,8 +28,9 @@ struct graph {
     struct table by_name;
     struct strings failures; /* the steps that failed when they last ran */
     struct database *database;
+    struct database_batch unsaved;
     struct ledger ledger;
-    struct lock lock; /* for the database and the progress count */
+    struct lock lock; /* for the database, its batch and the progress count */
     size_t done, total;
 };
 

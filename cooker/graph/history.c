@@ -1,6 +1,8 @@
 #include "graph/history.h"
 
-#include "graph/database.h"
+enum {
+    BATCH_BYTES = 256 * 1024,
+};
 
 /* No step has an empty rule name, so these cannot be a step's. */
 static const char memo_name[] = ":memo";
@@ -36,6 +38,16 @@ bool history_record(struct step *step, struct bytes *out)
     return found;
 }
 
+void history_add(struct step *step, struct bytes record)
+{
+    struct graph *graph = step->graph;
+    lock_take(&graph->lock);
+    database_batch_add(&graph->unsaved, hash_string(step->name), record);
+    if (graph->unsaved.bytes >= BATCH_BYTES)
+        database_batch_save(&graph->unsaved, graph->database);
+    lock_release(&graph->lock);
+}
+
 /* Gives whether the list differs from the one that was loaded. */
 static bool list_failures(const struct graph *graph, struct buffer *out)
 {
@@ -54,34 +66,21 @@ static bool list_failures(const struct graph *graph, struct buffer *out)
 
 void history_save(struct graph *graph)
 {
-    struct arena scratch = {0};
-    LIST(struct database_row) rows = {0};
-    for (size_t i = 0; i < graph->steps.count; i++) {
-        const struct step *step = graph->steps.items[i];
-        if (step->record.size)
-            *LIST_PUSH(&scratch, &rows) =
-                (struct database_row){hash_string(step->name), step->record};
-    }
-
     struct buffer failures = {0};
     if (list_failures(graph, &failures))
-        *LIST_PUSH(&scratch, &rows) =
-            (struct database_row){hash_string(failures_name), buffer_bytes(&failures)};
+        database_batch_add(&graph->unsaved, hash_string(failures_name), buffer_bytes(&failures));
+    buffer_free(&failures);
 
     /* A run that covers much of the project has asked for nearly all that still matters. */
     struct buffer parts[MEMO_PARTS] = {{0}};
     uint32_t changed =
         memo_save(&graph->options.files->memo, graph->done * 8 >= graph->steps.count, parts);
-    for (unsigned part = 0; part < MEMO_PARTS; part++)
+    for (unsigned part = 0; part < MEMO_PARTS; part++) {
         if (changed >> part & 1)
-            *LIST_PUSH(&scratch, &rows) =
-                (struct database_row){memo_key(part), buffer_bytes(&parts[part])};
-
-    if (rows.count)
-        database_put(graph->database, rows.items, rows.count);
-    database_report(graph->database, &graph->findings);
-    for (unsigned part = 0; part < MEMO_PARTS; part++)
+            database_batch_add(&graph->unsaved, memo_key(part), buffer_bytes(&parts[part]));
         buffer_free(&parts[part]);
-    buffer_free(&failures);
-    arena_free(&scratch);
+    }
+    if (graph->unsaved.count)
+        database_batch_save(&graph->unsaved, graph->database);
+    database_report(graph->database, &graph->findings);
 }

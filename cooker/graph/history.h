@@ -7,5 +7,8 @@
 void history_load(struct graph *graph);
 /* False if the step has never succeeded. Safe from several threads. */
 bool history_record(struct step *step, struct bytes *out);
-/* Saves the records that are waiting in the steps, and whatever else has changed. */
+/* Records are saved in batches, so a long cook holds few of them and a killed one loses few. Safe
+ * from several threads. */
+void history_add(struct step *step, struct bytes record);
+/* Saves the last batch, and whatever else has changed. */
 void history_save(struct graph *graph);

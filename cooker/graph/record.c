@@ -65,7 +65,7 @@ struct bytes record_of(struct step *step)
     buffer_add(&out, outcome->result.data, outcome->result.size);
     buffer_add(&out, &outcome->source_bytes, sizeof outcome->source_bytes);
     findings_save(&step->findings, &out);
-    return buffer_finish(&out, &step->kept);
+    return buffer_finish(&out, &step->arena);
 }
 
 static const char *build_change(struct step *step, struct cursor *in)

@@ -3,7 +3,7 @@
 
 #include "graph/step.h"
 
-/* In the step's kept memory. */
+/* In the step's arena. */
 struct bytes record_of(struct step *step);
 
 /* If the step is up to date, gives it the recorded outcome and findings and returns NULL. Otherwise

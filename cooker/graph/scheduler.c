@@ -84,7 +84,7 @@ static enum step_state run(struct step *step)
         return STEP_FAILED;
     if (step->state == STEP_SKIPPED)
         return STEP_SKIPPED;
-    step->record = record_of(step);
+    history_add(step, record_of(step));
     return STEP_RAN;
 }
 

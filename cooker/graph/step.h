@@ -82,7 +82,6 @@ struct step {
     LIST(struct step_option) options;
     LIST(struct step_link) after;
     unsigned wave;
-    struct bytes record; /* waiting to be saved */
 };
 
 /* Anything besides files that the step's work depends on. A change makes it run again, and

@@ -13,19 +13,13 @@ enum {
     BATCH_BYTES = 2 * 1024 * 1024,
 };
 
-struct batch {
-    LIST_OF(struct database_row);
-    struct table by_key; /* to each value's bytes */
-    size_t bytes;
-    struct arena arena;
-};
-
 struct store {
     const char *path; /* NULL for a store that keeps nothing */
     uint64_t byte_limit;
     enum database_use use;
     struct database *database;
-    struct batch batch;
+    struct database_batch batch;
+    struct table batched; /* by key, each value's bytes; in the batch's arena */
     struct lock lock;
     struct arena arena;
 };
@@ -49,9 +43,8 @@ static struct database *opened(struct store *store)
 
 static void save_batch(struct store *store)
 {
-    database_put(opened(store), store->batch.items, store->batch.count);
-    arena_free(&store->batch.arena);
-    store->batch = (struct batch){0};
+    database_batch_save(&store->batch, opened(store));
+    store->batched = (struct table){0};
 }
 
 void store_finish(struct store *store, struct findings *findings)
@@ -80,7 +73,7 @@ bool store_get(struct store *store, struct hash key, struct arena *arena, struct
         return false;
     struct hash_text name = hash_to_text(key);
     lock_take(&store->lock);
-    const struct bytes *waiting = table_get(&store->batch.by_key, name.digits);
+    const struct bytes *waiting = table_get(&store->batched, name.digits);
     if (waiting)
         *out = arena_copy(arena, *waiting);
     bool found = waiting || database_get(opened(store), key, arena, out);
@@ -92,14 +85,12 @@ void store_put(struct store *store, struct hash key, struct bytes value)
 {
     if (!store->path)
         return;
-    struct batch *batch = &store->batch;
+    struct database_batch *batch = &store->batch;
     lock_take(&store->lock);
     struct bytes *copy = ARENA_NEW(&batch->arena, struct bytes, 1);
-    *copy = arena_copy(&batch->arena, value);
+    *copy = database_batch_add(batch, key, value);
     const char *name = arena_strdup(&batch->arena, hash_to_text(key).digits);
-    *table_put(&batch->arena, &batch->by_key, name) = copy;
-    *LIST_PUSH(&batch->arena, batch) = (struct database_row){key, *copy};
-    batch->bytes += value.size;
+    *table_put(&batch->arena, &store->batched, name) = copy;
     if (batch->bytes >= BATCH_BYTES)
         save_batch(store);
     lock_release(&store->lock);

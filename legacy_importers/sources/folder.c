@@ -35,6 +35,7 @@ struct walk {
     struct strings excluded; /* resolved, and all below the root */
     struct branches level;
     struct listings listings;
+    struct arena *thread_arenas; /* which hold the branches */
     atomic_size_t entries, folder_links;
 };
 
@@ -99,6 +100,11 @@ static struct folder *folder_create(const struct source_options *options, struct
     return folder;
 }
 
+static unsigned own_thread(const struct walk *walk)
+{
+    return pool_thread_index() % walk->folder->threads;
+}
+
 static bool is_excluded(const struct walk *walk, const char *real)
 {
     for (size_t i = 0; i < walk->excluded.count; i++)
@@ -133,6 +139,13 @@ static const char *link_refusal(const struct walk *walk, const struct branch *br
         if (path_below(branch->real, target))
             return "leads back to a folder that it is in; remove it";
     return NULL;
+}
+
+static void add_file(struct walk *walk, struct branch *branch, const char *name,
+                     struct arena *arena)
+{
+    struct arena *lasting = &walk->folder->thread_arenas[own_thread(walk)];
+    *LIST_PUSH(arena, &branch->files) = path_join(lasting, branch->path, name);
 }
 
 static void add_child(struct walk *walk, struct branch *branch, struct branch child,
@@ -176,7 +189,7 @@ static void add_with_care(struct walk *walk, struct branch *branch, struct disk_
                      "separator; rename it, or unpack its archive again with another tool",
                      label);
     else if (entry.kind == DISK_FILE)
-        *LIST_PUSH(arena, &branch->files) = path;
+        add_file(walk, branch, entry.name, arena);
     else if (entry.kind == DISK_FOLDER)
         add_child(walk, branch, (struct branch){branch, path, real}, arena);
     else
@@ -190,7 +203,7 @@ static void list_branch(void *context, size_t index)
     if (beyond_limits(walk))
         return;
     struct branch *branch = walk->level.items[index];
-    struct arena *arena = &walk->folder->thread_arenas[pool_thread_index() % walk->folder->threads];
+    struct arena *arena = &walk->thread_arenas[own_thread(walk)];
     struct arena scratch = {0};
     struct disk_entries entries;
     struct error error;
@@ -205,15 +218,14 @@ static void list_branch(void *context, size_t index)
         if (careful || entry.kind != DISK_FILE || strchr(entry.name, '\\'))
             add_with_care(walk, branch, entry, arena);
         else
-            *LIST_PUSH(arena, &branch->files) = path_join(arena, branch->path, entry.name);
+            add_file(walk, branch, entry.name, arena);
     }
     arena_free(&scratch);
 }
 
 /* Moves the files of a level that has been listed into `paths`, and goes down one level. */
-static void descend(struct walk *walk, struct strings *paths)
+static void descend(struct walk *walk, struct strings *paths, struct arena *arena)
 {
-    struct arena *arena = &walk->folder->provider.arena;
     struct branches next = {0};
     for (size_t i = 0; i < walk->level.count; i++) {
         const struct branch *branch = walk->level.items[i];
@@ -228,14 +240,28 @@ static void descend(struct walk *walk, struct strings *paths)
     walk->level = next;
 }
 
+static bool is_whole(struct walk *walk, const struct branch *top, struct error *error)
+{
+    if (top->failure)
+        return FAIL(error, "%s", top->failure);
+    return !beyond_limits(walk) ||
+           FAIL(error,
+                "it is beyond the limits of %u files and %u links to folders; give the folders "
+                "that hold the maps instead",
+                SOURCE_MAX_FILES, SOURCE_MAX_FOLDER_LINKS);
+}
+
 struct provider *folder_open(const struct source_options *options, struct findings *findings,
                              struct error *error)
 {
     struct folder *folder = folder_create(options, error);
     if (!folder)
         return NULL;
-    struct arena *arena = &folder->provider.arena;
-    struct walk walk = {.folder = folder, .findings = findings};
+    struct arena scratch = {0};
+    struct arena *arena = &scratch;
+    struct walk walk = {.folder = folder,
+                        .findings = findings,
+                        .thread_arenas = ARENA_NEW(arena, struct arena, folder->threads)};
     for (size_t i = 0; i < options->exclude.count; i++) {
         const char *real = disk_resolve(arena, options->exclude.items[i]);
         const char *below = path_below(real, folder->root);
@@ -250,23 +276,22 @@ struct provider *folder_open(const struct source_options *options, struct findin
     listings_open(&walk.listings, cache ? path_join(arena, cache, "listings") : NULL);
     while (walk.level.count) {
         pool_for(options->pool, walk.level.count, list_branch, &walk);
-        descend(&walk, &paths);
+        descend(&walk, &paths, arena);
     }
     listings_close(&walk.listings);
-    folder->provider.source.paths = paths.items;
+    const char **kept = ARENA_NEW(&folder->provider.arena, const char *, paths.count);
+    for (size_t i = 0; i < paths.count; i++)
+        kept[i] = paths.items[i];
+    folder->provider.source.paths = kept;
     folder->provider.source.count = paths.count;
 
-    if (top.failure)
-        error_format(error, "%s", top.failure);
-    else if (beyond_limits(&walk))
-        error_format(error,
-                     "it is beyond the limits of %u files and %u links to folders; give the "
-                     "folders that hold the maps instead",
-                     SOURCE_MAX_FILES, SOURCE_MAX_FOLDER_LINKS);
-    else
-        return &folder->provider;
-    folder_close(&folder->provider.source);
-    return NULL;
+    bool whole = is_whole(&walk, &top, error);
+    for (unsigned i = 0; i < folder->threads; i++)
+        arena_free(&walk.thread_arenas[i]);
+    arena_free(&scratch);
+    if (!whole)
+        folder_close(&folder->provider.source);
+    return whole ? &folder->provider : NULL;
 }
 
 struct provider *folder_open_files(const struct source_options *options,

@@ -95,12 +95,13 @@ af_result afi_collect_extra_sections(const af_container *container, afi_vector *
 /* A file that is being put together. Sections that stay empty are left out. */
 typedef struct {
     afi_vector tables[SECTION_KINDS];
-    afi_pool pools[SECTION_KINDS]; /* the blobs of each blob section, and the strings of STRS */
+    afi_blob_pool blobs[SECTION_KINDS];
+    afi_string_pool strings;
 } afi_draft;
 
 static inline string_ref draft_string(afi_draft *draft, const char *text)
 {
-    return afi_pool_add_string(&draft->pools[SECTION_STRS], text);
+    return afi_string_pool_add(&draft->strings, text);
 }
 
 /* `extras` holds afi_extra_section. */

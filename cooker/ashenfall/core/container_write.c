@@ -3,13 +3,20 @@
 typedef struct {
     const char *tag;
     uint32_t flags;
-    af_bytes table, blobs;
+    af_bytes table;
+    af_bytes rest;       /* an unknown section's blobs, in one piece, */
+    afi_blob_pool blobs; /* or a known one's */
 } pending_section;
 
-/* Puts the blob count and offsets in front of whatever else the section's table holds. */
-static af_result prepend_blob_table(afi_vector *table, const afi_pool *blobs)
+static uint64_t size_of(const pending_section *section)
 {
-    uint32_t count = VECTOR_COUNT(blobs->ends, uint32_t);
+    return (uint64_t)section->table.size + section->rest.size + section->blobs.size;
+}
+
+/* Puts the blob count and offsets in front of whatever else the section's table holds. */
+static af_result prepend_blob_table(afi_vector *table, const afi_blob_pool *blobs)
+{
+    uint32_t count = VECTOR_COUNT(blobs->items, af_bytes);
     size_t size = sizeof(uint32_t) * ((size_t)count + 2);
     uint32_t *words = malloc(size);
     if (!words)
@@ -17,7 +24,7 @@ static af_result prepend_blob_table(afi_vector *table, const afi_pool *blobs)
     words[0] = count;
     words[1] = (uint32_t)(size + table->size);
     for (uint32_t i = 0; i < count; i++)
-        words[i + 2] = words[1] + VECTOR_ITEMS(blobs->ends, uint32_t)[i];
+        words[i + 2] = words[i + 1] + (uint32_t)VECTOR_ITEMS(blobs->items, af_bytes)[i].size;
     af_result result = afi_vector_splice(table, 0, 0, (af_bytes){(uint8_t *)words, size});
     free(words);
     return result;
@@ -26,20 +33,18 @@ static af_result prepend_blob_table(afi_vector *table, const afi_pool *blobs)
 static af_result list_known(afi_draft *draft, afi_vector *sections, uint16_t *minor)
 {
     draft_string(draft, "");
+    TRY(draft->strings.status);
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) {
         const afi_section_rule *rule = &afi_section_rules[kind];
-        afi_vector *table = &draft->tables[kind];
-        const afi_pool *pool = &draft->pools[kind];
+        afi_vector *table = kind == SECTION_STRS ? &draft->strings.bytes : &draft->tables[kind];
+        pending_section section = {rule->tag, rule->flags, .blobs = draft->blobs[kind]};
         TRY(vector_status(table));
-        TRY(pool->status);
-        if (table->size == 0 && pool->bytes.size == 0)
+        TRY(section.blobs.status);
+        if (table->size == 0 && section.blobs.size == 0)
             continue;
-        pending_section section = {.tag = rule->tag, .flags = rule->flags};
-        if (rule->flags & AF_SECTION_BLOBS) {
-            TRY(prepend_blob_table(table, pool));
-            section.blobs = vector_bytes(&pool->bytes);
-        }
-        section.table = vector_bytes(kind == SECTION_STRS ? &pool->bytes : table);
+        if (rule->flags & AF_SECTION_BLOBS)
+            TRY(prepend_blob_table(table, &section.blobs));
+        section.table = vector_bytes(table);
         TRY(VECTOR_PUSH(*sections, section));
         if (rule->minor > *minor)
             *minor = rule->minor;
@@ -58,10 +63,10 @@ static af_result list_extras(const afi_vector *extras, afi_vector *sections)
     uint32_t count = VECTOR_COUNT(*extras, afi_extra_section);
     for (uint32_t i = 0; i < count; i++) {
         const afi_extra_section *extra = &VECTOR_ITEMS(*extras, afi_extra_section)[i];
-        pending_section section = {extra->tag, extra->flags, extra->bytes, {0}};
+        pending_section section = {extra->tag, extra->flags, extra->bytes};
         if (extra->flags & AF_SECTION_BLOBS) {
             section.table.size = load_u32(extra->bytes.data + sizeof(uint32_t));
-            section.blobs = bytes_after(extra->bytes, section.table.size);
+            section.rest = bytes_after(extra->bytes, section.table.size);
         }
         TRY(VECTOR_PUSH(*sections, section));
     }
@@ -88,8 +93,7 @@ static af_result assemble(disk_header header, const pending_section *sections, a
     size_t table_size = header.section_count * sizeof(disk_section);
     header.file_size = sizeof header + table_size;
     for (uint32_t i = 0; i < header.section_count; i++)
-        header.file_size =
-            align_section(header.file_size) + sections[i].table.size + sections[i].blobs.size;
+        header.file_size = align_section(header.file_size) + size_of(&sections[i]);
     if (header.section_count > AF_MAX_SECTIONS || header.file_size > AF_MAX_FILE_BYTES)
         return AF_TOO_LARGE;
     uint8_t *file = calloc(1, (size_t)header.file_size);
@@ -102,13 +106,15 @@ static af_result assemble(disk_header header, const pending_section *sections, a
         disk_section entry = {
             .flags = section->flags,
             .offset = align_section(end),
-            .size = section->table.size + section->blobs.size,
+            .size = size_of(section),
             .crc = af_crc32(0, section->table.data, section->table.size),
             .table_size = (uint32_t)section->table.size,
         };
         memcpy(entry.tag, section->tag, TAG_BYTES);
         memcpy(file + sizeof header + i * sizeof entry, &entry, sizeof entry);
-        put(put(file + entry.offset, section->table), section->blobs);
+        uint8_t *place = put(put(file + entry.offset, section->table), section->rest);
+        for (uint32_t blob = 0; blob < VECTOR_COUNT(section->blobs.items, af_bytes); blob++)
+            place = put(place, VECTOR_ITEMS(section->blobs.items, af_bytes)[blob]);
         end = entry.offset + entry.size;
     }
     header.crc = af_crc32(0, &header, offsetof(disk_header, crc));
@@ -138,6 +144,7 @@ void afi_draft_free(afi_draft *draft)
 {
     for (section_kind kind = 0; kind < SECTION_KINDS; kind++) {
         afi_vector_free(&draft->tables[kind]);
-        afi_pool_free(&draft->pools[kind]);
+        afi_blob_pool_free(&draft->blobs[kind]);
     }
+    afi_string_pool_free(&draft->strings);
 }

@@ -55,51 +55,61 @@ void afi_lookup_free(afi_lookup *lookup)
     *lookup = (afi_lookup){0};
 }
 
-static uint32_t item_start(const afi_pool *pool, uint32_t number)
+static af_result append_string(afi_string_pool *pool, uint32_t key, const char *text, size_t size)
 {
-    return number > 1 ? VECTOR_ITEMS(pool->ends, uint32_t)[number - 2] : 0;
-}
-
-static af_result append_item(afi_pool *pool, uint32_t key, af_bytes item)
-{
-    if (item.size > AF_MAX_FILE_BYTES - pool->bytes.size)
+    string_ref offset = (string_ref)pool->bytes.size;
+    if (size > AF_MAX_FILE_BYTES - offset)
         return AF_TOO_LARGE;
-    TRY(afi_vector_append(&pool->bytes, item.data, item.size));
-    uint32_t end = (uint32_t)pool->bytes.size;
-    TRY(VECTOR_PUSH(pool->ends, end));
-    return afi_lookup_set(&pool->numbers, key, VECTOR_COUNT(pool->ends, uint32_t));
+    TRY(afi_vector_append(&pool->bytes, text, size));
+    return afi_lookup_set(&pool->offsets, key, offset);
 }
 
-uint32_t afi_pool_add(afi_pool *pool, af_bytes item)
+/* In both pools, unequal items with one CRC take the keys that follow it. */
+string_ref afi_string_pool_add(afi_string_pool *pool, const char *text)
+{
+    if (pool->status == AF_OK && pool->bytes.size == 0)
+        pool->status = afi_vector_append(&pool->bytes, "", 1);
+    if (pool->status != AF_OK || is_empty(text))
+        return 0;
+    size_t size = strlen(text) + 1;
+    uint32_t key = af_crc32(0, text, size);
+    for (string_ref offset; (offset = afi_lookup_get(&pool->offsets, key)) != 0; key++)
+        if (strcmp((const char *)pool->bytes.data + offset, text) == 0)
+            return offset;
+    pool->status = append_string(pool, key, text, size);
+    return pool->status == AF_OK ? (string_ref)(pool->bytes.size - size) : 0;
+}
+
+void afi_string_pool_free(afi_string_pool *pool)
+{
+    afi_vector_free(&pool->bytes);
+    afi_lookup_free(&pool->offsets);
+}
+
+static af_result append_blob(afi_blob_pool *pool, uint32_t key, af_bytes blob)
+{
+    if (blob.size > AF_MAX_FILE_BYTES - pool->size)
+        return AF_TOO_LARGE;
+    TRY(VECTOR_PUSH(pool->items, blob));
+    pool->size += blob.size;
+    return afi_lookup_set(&pool->numbers, key, VECTOR_COUNT(pool->items, af_bytes));
+}
+
+blob_ref afi_blob_pool_add(afi_blob_pool *pool, af_bytes blob)
 {
     if (pool->status != AF_OK)
         return 0;
-    /* Unequal items with one CRC take the keys that follow it. */
-    uint32_t key = af_crc32(0, item.data, item.size);
-    for (uint32_t number; (number = afi_lookup_get(&pool->numbers, key)) != 0; key++) {
-        uint32_t start = item_start(pool, number);
-        af_bytes held = {pool->bytes.data + start, item_start(pool, number + 1) - start};
-        if (bytes_equal(held, item))
+    uint32_t key = load_u32(blob.data);
+    for (blob_ref number; (number = afi_lookup_get(&pool->numbers, key)) != 0; key++)
+        if (bytes_equal(VECTOR_ITEMS(pool->items, af_bytes)[number - 1], blob))
             return number;
-    }
-    pool->status = append_item(pool, key, item);
-    return pool->status == AF_OK ? VECTOR_COUNT(pool->ends, uint32_t) : 0;
+    pool->status = append_blob(pool, key, blob);
+    return pool->status == AF_OK ? VECTOR_COUNT(pool->items, af_bytes) : 0;
 }
 
-string_ref afi_pool_add_string(afi_pool *pool, const char *text)
+void afi_blob_pool_free(afi_blob_pool *pool)
 {
-    if (pool->bytes.size == 0)
-        afi_pool_add(pool, (af_bytes){(const uint8_t *)"", 1});
-    if (is_empty(text))
-        return 0;
-    uint32_t number = afi_pool_add(pool, (af_bytes){(const uint8_t *)text, strlen(text) + 1});
-    return item_start(pool, number);
-}
-
-void afi_pool_free(afi_pool *pool)
-{
-    afi_vector_free(&pool->bytes);
-    afi_vector_free(&pool->ends);
+    afi_vector_free(&pool->items);
     afi_lookup_free(&pool->numbers);
 }
 

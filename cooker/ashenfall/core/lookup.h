@@ -20,18 +20,28 @@ uint32_t afi_lookup_get(const afi_lookup *lookup, uint32_t key);
 af_result afi_lookup_set(afi_lookup *lookup, uint32_t key, uint32_t value);
 void afi_lookup_free(afi_lookup *lookup);
 
+/* What becomes STRS, whose first string is always "". */
 typedef struct {
-    afi_vector bytes; /* the items, one after another */
-    afi_vector ends;  /* of uint32_t: where each one ends */
-    afi_lookup numbers;
-    af_result status; /* the first failure */
-} afi_pool;
+    afi_vector bytes;
+    afi_lookup offsets; /* by a string's CRC */
+    af_result status;   /* the first failure */
+} afi_string_pool;
 
-/* The item's number, from 1 in order of first appearance; 0 on failure. */
-uint32_t afi_pool_add(afi_pool *pool, af_bytes item);
-/* For a pool that becomes STRS, whose first string is always "". */
-string_ref afi_pool_add_string(afi_pool *pool, const char *text);
-void afi_pool_free(afi_pool *pool);
+/* 0 on failure. */
+string_ref afi_string_pool_add(afi_string_pool *pool, const char *text);
+void afi_string_pool_free(afi_string_pool *pool);
+
+/* The blobs of one section. They are borrowed, so that each is copied only into the file. */
+typedef struct {
+    afi_vector items;   /* of af_bytes */
+    afi_lookup numbers; /* by the CRC that a blob starts with */
+    size_t size;
+    af_result status; /* the first failure */
+} afi_blob_pool;
+
+/* The blob's number, from 1 in order of first appearance; 0 on failure. */
+blob_ref afi_blob_pool_add(afi_blob_pool *pool, af_bytes blob);
+void afi_blob_pool_free(afi_blob_pool *pool);
 
 typedef struct {
     afi_lookup taken;

@@ -75,7 +75,7 @@ static void write_palette(const af_builder *builder, afi_draft *draft)
 
 static blob_ref write_blob(afi_draft *draft, af_layer layer, af_bytes blob)
 {
-    return blob.size ? afi_pool_add(&draft->pools[afi_layer_section(layer)], blob) : 0;
+    return blob.size ? afi_blob_pool_add(&draft->blobs[afi_layer_section(layer)], blob) : 0;
 }
 
 static void write_chunk(afi_draft *draft, const afi_chunk *chunk, disk_chunk *record)
