@@ -11,7 +11,6 @@ enum {
     FIRST_BLOCK_SIZE = 256,
     LARGEST_SHARED_SIZE = 4096,
     LARGEST_BLOCK_SIZE = 64 * 1024,
-    ALIGNMENT = alignof(max_align_t),
 };
 
 /* Under AddressSanitizer every allocation is a block of its own, so that overruns are caught. */
@@ -45,12 +44,12 @@ static void *insert_block(struct arena_block **before, size_t size)
     return block->data;
 }
 
-void *arena_alloc_raw(struct arena *arena, size_t size)
+static inline void *allocate(struct arena *arena, size_t size, size_t alignment)
 {
     if (size > SIZE_MAX / 2)
         out_of_memory();
     struct arena_block *first = arena->blocks;
-    size_t start = (arena->used + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size_t start = (arena->used + alignment - 1) & ~(alignment - 1);
     if (share_blocks && first && start + size <= first->size) {
         arena->used = start + size;
         return first->data + start;
@@ -66,6 +65,18 @@ void *arena_alloc_raw(struct arena *arena, size_t size)
     return insert_block(&arena->blocks, alone ? size : grown);
 }
 
+void *arena_alloc_raw(struct arena *arena, size_t size)
+{
+    return allocate(arena, size, alignof(max_align_t));
+}
+
+char *arena_alloc_text(struct arena *arena, size_t length)
+{
+    char *text = allocate(arena, length + 1, 1);
+    text[length] = '\0';
+    return text;
+}
+
 void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
     if (size != 0 && count > SIZE_MAX / size)
@@ -75,7 +86,11 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
 
 struct bytes arena_copy(struct arena *arena, struct bytes bytes)
 {
-    return bytes_of(arena_substring(arena, (const char *)bytes.data, bytes.size), bytes.size);
+    uint8_t *copy = arena_alloc_raw(arena, bytes.size + 1);
+    if (bytes.size)
+        memcpy(copy, bytes.data, bytes.size);
+    copy[bytes.size] = '\0';
+    return bytes_of(copy, bytes.size);
 }
 
 char *arena_strdup(struct arena *arena, const char *text)
@@ -85,11 +100,8 @@ char *arena_strdup(struct arena *arena, const char *text)
 
 char *arena_substring(struct arena *arena, const char *text, size_t length)
 {
-    char *copy = arena_alloc_raw(arena, length + 1);
-    if (length)
-        memcpy(copy, text, length);
-    copy[length] = '\0';
-    return copy;
+    char *copy = arena_alloc_text(arena, length);
+    return length ? memcpy(copy, text, length) : copy;
 }
 
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
@@ -102,7 +114,7 @@ char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
     size_t length = written < 0 ? 0 : (size_t)written;
     if (length < sizeof short_text)
         return arena_substring(arena, short_text, length);
-    char *text = arena_alloc_raw(arena, length + 1);
+    char *text = arena_alloc_text(arena, length);
     vsnprintf(text, length + 1, format, arguments);
     return text;
 }

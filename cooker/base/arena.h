@@ -19,6 +19,9 @@ __attribute__((returns_nonnull)) void *arena_alloc(struct arena *arena, size_t c
 __attribute__((returns_nonnull)) void *arena_alloc_raw(struct arena *arena, size_t size);
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
 
+/* Room for `length` characters, with the NUL after them in place. */
+char *arena_alloc_text(struct arena *arena, size_t length);
+
 struct bytes arena_copy(struct arena *arena, struct bytes bytes);
 char *arena_strdup(struct arena *arena, const char *text);
 /* Copies exactly `length` bytes and adds a NUL. */

@@ -9,7 +9,7 @@ const char *severity_name(enum severity severity)
 void findings_init(struct findings *findings, const char *map)
 {
     *findings = (struct findings){0};
-    findings->map = map ? arena_strdup(&findings->arena, map) : "";
+    findings->map = map ? map : "";
     lock_init(&findings->lock);
 }
 

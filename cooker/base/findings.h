@@ -57,7 +57,7 @@ struct findings {
     struct lock lock;
 };
 
-/* `map` may be NULL. */
+/* `map` is borrowed, and may be NULL. */
 void findings_init(struct findings *findings, const char *map);
 void findings_free(struct findings *findings);
 

@@ -18,7 +18,7 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
     size_t name_length = strlen(name);
     if (!folder_length || path_is_absolute(name))
         return arena_substring(arena, name, name_length);
-    char *path = arena_alloc_raw(arena, folder_length + name_length + 2);
+    char *path = arena_alloc_text(arena, folder_length + 1 + name_length);
     memcpy(path, folder, folder_length + 1);
     if (name_length && folder[folder_length - 1] != '/')
         path[folder_length++] = '/';

@@ -77,6 +77,15 @@ static size_t copy_unshadowed(struct tree_file *const *sorted, size_t count, str
     return kept;
 }
 
+/* The slot that holds `key`, or else the free one that would. */
+static uint32_t *key_slot(const struct tree *tree, const char *key)
+{
+    size_t i = (size_t)hash_string(key).low & tree->mask;
+    while (tree->by_key[i] && strcmp(tree->files.items[tree->by_key[i] - 1].key, key) != 0)
+        i = (i + 1) & tree->mask;
+    return &tree->by_key[i];
+}
+
 void tree_build(struct tree *tree, struct source *const *sources, size_t count)
 {
     *tree = (struct tree){0};
@@ -103,9 +112,11 @@ void tree_build(struct tree *tree, struct source *const *sources, size_t count)
     tree->files = (struct tree_range){files, total};
     arena_free(&scratch);
 
-    table_reserve(arena, &tree->by_key, total);
+    while (tree->mask < total * 2)
+        tree->mask = tree->mask * 2 + 1;
+    tree->by_key = ARENA_NEW(arena, uint32_t, tree->mask + 1);
     for (size_t i = total; i-- > 0;) {
-        *table_put(arena, &tree->by_key, files[i].key) = &files[i];
+        *key_slot(tree, files[i].key) = (uint32_t)i + 1;
         void **first_named = table_put(arena, &tree->by_name, path_name(files[i].key));
         files[i].namesake = *first_named;
         *first_named = &files[i];
@@ -117,26 +128,39 @@ void tree_free(struct tree *tree)
     arena_free(&tree->arena);
 }
 
-static const struct tree_file *look_up(const struct table *table, const char *text)
+static const struct tree_file *with_key(const struct tree *tree, const char *key)
 {
-    const struct tree_file *file = table_get(table, text);
+    uint32_t position = tree->files.count ? *key_slot(tree, key) : 0;
+    return position ? &tree->files.items[position - 1] : NULL;
+}
+
+static const struct tree_file *with_name(const struct tree *tree, const char *name)
+{
+    return table_get(&tree->by_name, name);
+}
+
+static const struct tree_file *look_up(const struct tree *tree, const char *text,
+                                       const struct tree_file *(*find)(const struct tree *tree,
+                                                                       const char *lower))
+{
+    const struct tree_file *file = find(tree, text);
     if (file)
         return file;
     struct arena scratch = {0};
-    const char *key = lowered(&scratch, text);
-    file = key == text ? NULL : table_get(table, key);
+    const char *lower = lowered(&scratch, text);
+    file = lower == text ? NULL : find(tree, lower);
     arena_free(&scratch);
     return file;
 }
 
 const struct tree_file *tree_get(const struct tree *tree, const char *path)
 {
-    return look_up(&tree->by_key, path);
+    return look_up(tree, path, with_key);
 }
 
 const struct tree_file *tree_named(const struct tree *tree, const char *name)
 {
-    return look_up(&tree->by_name, name);
+    return look_up(tree, name, with_name);
 }
 
 /* The position of the first file whose key is not less than `key`. */

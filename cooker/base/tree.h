@@ -22,7 +22,9 @@ struct tree_range {
 
 struct tree {
     struct tree_range files; /* by key, then by path */
-    struct table by_key, by_name;
+    uint32_t *by_key;        /* a hash table of positions in `files`, from 1; at most half full */
+    size_t mask;
+    struct table by_name;
     struct arena arena;
 };
 

@@ -48,7 +48,7 @@ struct step *graph_add(struct graph *graph, const struct rule *rule, const char 
         .store = graph->options.store,
         .graph = graph,
     };
-    findings_init(&step->findings, subject);
+    findings_init(&step->findings, step->subject);
     *LIST_PUSH(&graph->arena, &graph->steps) = step;
     *table_put(&graph->arena, &graph->by_name, step->name) = step;
     return step;
