@@ -11,14 +11,18 @@ struct content {
     uint64_t size;
 };
 
-/* It is saved in parts, so that one edited file rewrites little of it. */
+/* Each part is locked, grown and saved alone, so one edited file rewrites little of the whole. */
 #define MEMO_PARTS 32
 
-struct memo {
+struct memo_part {
     struct memo_slot *slots;
     size_t count, capacity;
-    uint32_t changed; /* a bit for each part that has changed since it was loaded */
+    bool changed; /* since it was loaded */
     struct lock lock;
+};
+
+struct memo {
+    struct memo_part parts[MEMO_PARTS];
 };
 
 void memo_init(struct memo *memo);
@@ -27,9 +31,7 @@ void memo_free(struct memo *memo);
 bool memo_get(struct memo *memo, struct hash key, struct content *out);
 void memo_put(struct memo *memo, struct hash key, struct content content);
 
-/* Takes each part in turn; they are of about the same size. */
-void memo_load(struct memo *memo, struct bytes part);
-/* Fills the parts that have changed, and gives a bit for each. `prune` says that everything still
- * of use has been asked for since loading. The rest is then left out, once it far outweighs that.
- */
-uint32_t memo_save(const struct memo *memo, bool prune, struct buffer parts[MEMO_PARTS]);
+void memo_load(struct memo_part *part, struct bytes saved);
+/* False if the part has not changed. `prune` says that everything still of use has been asked for
+ * since loading. The rest is then left out, once it far outweighs what is kept. */
+bool memo_save(const struct memo_part *part, bool prune, struct buffer *out);

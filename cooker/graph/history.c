@@ -19,7 +19,7 @@ void history_load(struct graph *graph)
     for (unsigned part = 0; part < MEMO_PARTS; part++) {
         struct arena scratch = {0};
         if (database_get(graph->database, memo_key(part), &scratch, &saved))
-            memo_load(&graph->options.files->memo, saved);
+            memo_load(&graph->options.files->memo.parts[part], saved);
         arena_free(&scratch);
     }
 
@@ -38,14 +38,18 @@ bool history_record(struct step *step, struct bytes *out)
     return found;
 }
 
-void history_add(struct step *step, struct bytes record)
+static void add_row(struct graph *graph, struct hash key, struct bytes value)
 {
-    struct graph *graph = step->graph;
     lock_take(&graph->lock);
-    database_batch_add(&graph->unsaved, hash_string(step->name), record);
+    database_batch_add(&graph->unsaved, key, value);
     if (graph->unsaved.bytes >= BATCH_BYTES)
         database_batch_save(&graph->unsaved, graph->database);
     lock_release(&graph->lock);
+}
+
+void history_add(struct step *step, struct bytes record)
+{
+    add_row(step->graph, hash_string(step->name), record);
 }
 
 /* Gives whether the list differs from the one that was loaded. */
@@ -68,17 +72,16 @@ void history_save(struct graph *graph)
 {
     struct buffer failures = {0};
     if (list_failures(graph, &failures))
-        database_batch_add(&graph->unsaved, hash_string(failures_name), buffer_bytes(&failures));
+        add_row(graph, hash_string(failures_name), buffer_bytes(&failures));
     buffer_free(&failures);
 
     /* A run that covers much of the project has asked for nearly all that still matters. */
-    struct buffer parts[MEMO_PARTS] = {{0}};
-    uint32_t changed =
-        memo_save(&graph->options.files->memo, graph->done * 8 >= graph->steps.count, parts);
+    bool prune = graph->done * 8 >= graph->steps.count;
     for (unsigned part = 0; part < MEMO_PARTS; part++) {
-        if (changed >> part & 1)
-            database_batch_add(&graph->unsaved, memo_key(part), buffer_bytes(&parts[part]));
-        buffer_free(&parts[part]);
+        struct buffer saved = {0};
+        if (memo_save(&graph->options.files->memo.parts[part], prune, &saved))
+            add_row(graph, memo_key(part), buffer_bytes(&saved));
+        buffer_free(&saved);
     }
     if (graph->unsaved.count)
         database_batch_save(&graph->unsaved, graph->database);

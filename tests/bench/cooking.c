@@ -26,6 +26,15 @@ static double peak_megabytes(const char *manifest, const char *flag)
     return strtod((const char *)load("peak", &bench_arena).data, NULL) * 1024 / 1e6;
 }
 
+/* The peak depends on which maps the threads happen to cook together. */
+static double usual_peak_megabytes(const char *manifest)
+{
+    struct samples peaks = {0};
+    for (int round = 0; round < 3; round++)
+        add_sample(&peaks, peak_megabytes(manifest, "--no-validate"));
+    return median(&peaks);
+}
+
 void bench_cold(const struct world *world)
 {
     static const char *const names[] = {"height.raw", "tile.raw",    "attr.atr",
@@ -186,7 +195,7 @@ static void compare_per_chunk(const struct world *world, const char *what, const
     struct samples large = {0};
     struct samples usual = {0};
     RUN("sync", "-f", ".");
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 7; round++) {
         add_sample(&large, cook_cold(manifest) * 1e3 / (double)chunks);
         add_sample(&usual, cook_cold(CLIENT_MANIFEST) * 1e3 / (double)world->chunks.count);
     }
@@ -201,13 +210,12 @@ void bench_scale(const struct world *world)
     const char *larger = write_larger_world(world, times);
     compare_per_chunk(world, "cold cook of 10 times the client maps, a chunk", larger,
                       world->chunks.count * times);
-    print_row((struct row){"its peak memory", "the client maps", "MB",
-                           peak_megabytes(larger, "--no-validate"),
-                           peak_megabytes(CLIENT_MANIFEST, "--no-validate"), AT_MOST, 1.5});
+    print_row((struct row){"its peak memory", "the client maps", "MB", usual_peak_megabytes(larger),
+                           usual_peak_megabytes(CLIENT_MANIFEST), AT_MOST, 1.5});
     erase("larger");
     const char *large = write_large_map(world, side);
     compare_per_chunk(world, "cold cook of one 32x32 map, a chunk", large, (size_t)side * side);
-    print_row((struct row){"its peak memory", NULL, "MB", peak_megabytes(large, "--no-validate")});
+    print_row((struct row){"its peak memory", NULL, "MB", usual_peak_megabytes(large)});
     erase("large");
 }
 
@@ -218,8 +226,7 @@ void bench_whole(const struct world *world)
         add_sample(&plain, cook_cold(world->manifest));
     print_row((struct row){"cold `cook all --no-validate` of the sources as given", NULL, "s",
                            median(&plain)});
-    print_row((struct row){"its peak memory", NULL, "MB",
-                           peak_megabytes(world->manifest, "--no-validate")});
+    print_row((struct row){"its peak memory", NULL, "MB", usual_peak_megabytes(world->manifest)});
     double started = system_seconds();
     double megabytes = peak_megabytes(world->manifest, "-q");
     print_row((struct row){"cold `cook all`, with every check and the report", NULL, "s",
