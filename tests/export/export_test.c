@@ -94,6 +94,8 @@ Test(export, chosen_maps_are_a_part_of_the_whole_export)
     run = run_expect(EXPORT("iron_vael", "--to", "typo"), 2);
     cr_expect(run_says(run, "did you mean \"" SAMPLE_VALE "\""));
     cr_expect_not(exists("typo"));
+    run = run_expect(EXPORT("--from", "uncooked", "--to", "typo"), 2);
+    cr_expect(run_says(run, "uncooked does not exist; run cook all"));
 }
 
 Test(export, a_folder_with_content_needs_force_and_loses_nothing)

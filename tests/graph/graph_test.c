@@ -125,3 +125,34 @@ Test(graph, a_skipped_step_is_never_cached)
     skip_doubling = false;
     EXPECT_RUN("cached ran 3");
 }
+
+static void give_large_result(struct step *step)
+{
+    static const uint8_t result[100 * 1024];
+    step_set_result(step, bytes_of(result, sizeof result));
+}
+
+/* Gives how many of its steps were cached. */
+static size_t run_large_results(size_t count)
+{
+    static const struct rule rule = {"large", NULL, give_large_result};
+    struct files files;
+    files_init(&files, scratch(""), scratch(""));
+    struct store *store = store_open(NULL, 0, false);
+    struct graph graph;
+    graph_open(&graph, &(struct graph_options){.files = &files, .store = store});
+    for (size_t i = 0; i < count; i++)
+        graph_want(graph_add(&graph, &rule, test_format("%zu", i), NULL));
+    graph_run(&graph);
+    size_t cached = graph_count(&graph, STEP_CACHED);
+    graph_close(&graph);
+    store_close(store);
+    files_free(&files);
+    return cached;
+}
+
+Test(graph, records_that_fill_several_batches_are_all_kept)
+{
+    cr_assert_eq(run_large_results(10), 0);
+    cr_assert_eq(run_large_results(11), 10);
+}

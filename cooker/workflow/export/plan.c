@@ -15,6 +15,9 @@ static bool list_folder(struct export_plan *plan, const char *folder, struct tab
                         struct arena *arena, struct error *error)
 {
     struct disk_entries entries = {0};
+    if (disk_stat(folder).kind == DISK_MISSING)
+        return FAIL(error, "%s does not exist; run cook all, and export from its maps folder",
+                    folder);
     if (!disk_list(folder, arena, &entries, error))
         return false;
     for (size_t i = 0; i < entries.count; i++) {
