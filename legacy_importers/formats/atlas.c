@@ -1,5 +1,6 @@
 #include "legacy_importers/formats/atlas.h"
 
+#include "base/encoding.h"
 #include "legacy_importers/formats/rows.h"
 
 #include <inttypes.h>
@@ -30,6 +31,9 @@ bool atlas_read(const struct parse *parse, struct bytes bytes, struct atlas *out
 
 void atlas_write(const struct atlas *atlas, struct buffer *out)
 {
+    /* No other file starts with a name, and this one would make it look like UTF-16. */
+    if (atlas->count && encoding_utf16(bytes_of_string(atlas->items[0].path)))
+        buffer_add_text(out, " ");
     for (size_t i = 0; i < atlas->count; i++) {
         const struct atlas_row *row = &atlas->items[i];
         buffer_add_token(out, row->path);
