@@ -6,6 +6,7 @@
 #include "legacy_importers/formats/atlas.h"
 #include "legacy_importers/formats/rasters.h"
 #include "legacy_importers/formats/settings.h"
+#include "rules/grid.h"
 #include "sample/faults.h"
 #include "sample/pictures.h"
 #include "sample/textures.h"
@@ -67,8 +68,7 @@ static void write_chunk(void *context, size_t index)
     if (output_stopped(job.output))
         return;
     struct arena arena = {0};
-    af_chunk_pos pos = {(uint32_t)index % job.map->size.width,
-                        (uint32_t)index / job.map->size.width};
+    af_chunk_pos pos = grid_position(job.map->size, index);
     struct ground *ground = ground_make(&arena, job.map, pos);
     struct scenery scenery = scenery_make(&arena, ground);
     struct pictures pictures = pictures_make(&arena, ground, &scenery.objects);

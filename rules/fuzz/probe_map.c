@@ -1,5 +1,7 @@
 #include "rules/fuzz/probe.h"
 
+#include "rules/grid.h"
+
 #include <math.h>
 
 enum {
@@ -167,7 +169,7 @@ static void read_chunks(struct reading *reading)
     af_size size = af_map_size(map);
     af_bytes last = {0};
     for (uint32_t i = 0; !reading->probe->fault && i < size.width * size.height; i++) {
-        af_chunk_pos pos = {i % size.width, i / size.width};
+        af_chunk_pos pos = grid_position(size, i);
         af_chunk chunk;
         if (af_map_chunk(map, pos, &chunk) != AF_OK)
             continue;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "legacy_importers/formats/chunk_folder.h"
+#include "rules/grid.h"
 #include "rules/legacy/texture_set_path.h"
 
 void legacy_files_depend(struct step *step, const struct catalog_map *map)
@@ -152,7 +153,7 @@ struct filed_objects cooked_objects(const af_map *map, struct arena *arena)
     struct filed_objects objects = {0};
     af_size size = af_map_size(map);
     for (uint32_t index = 0; index < size.width * size.height; index++) {
-        af_chunk_pos pos = {index % size.width, index / size.width};
+        af_chunk_pos pos = grid_position(size, index);
         af_chunk chunk = {0};
         af_object object;
         af_ambience sound;

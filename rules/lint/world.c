@@ -3,6 +3,7 @@
 
 #include "base/codes/lint.h"
 #include "base/path.h"
+#include "rules/grid.h"
 #include "rules/outputs.h"
 
 /* What these checks need of a cooked map, which is then closed again. */
@@ -40,7 +41,7 @@ static void outline_ground(const af_map *map, struct outline *outline)
     outline->shape = hash_bytes(bytes_of(&size, sizeof size));
     for (uint32_t i = 0; i < size.width * size.height; i++) {
         af_chunk chunk = {0};
-        af_map_chunk(map, (af_chunk_pos){i % size.width, i / size.width}, &chunk);
+        af_map_chunk(map, grid_position(size, i), &chunk);
         uint32_t fields[] = {chunk.min_height, chunk.max_height, chunk.object_count};
         outline->shape = hash_add(outline->shape, fields, sizeof fields);
         outline->has_ground |= (chunk.layers & AF_LAYER_BIT(AF_LAYER_HEIGHT)) != 0;
@@ -73,7 +74,7 @@ static struct hash hash_ground(const af_map *map)
     for (uint32_t i = 0; i < size.width * size.height; i++) {
         for (af_layer layer = AF_LAYER_HEIGHT; layer <= AF_LAYER_WATER; layer++) {
             af_buffer values = {0};
-            af_map_read_layer(map, (af_chunk_pos){i % size.width, i / size.width}, layer, &values);
+            af_map_read_layer(map, grid_position(size, i), layer, &values);
             hash = hash_add(hash, values.data, values.size);
             af_buffer_free(&values);
         }

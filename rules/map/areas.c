@@ -4,6 +4,7 @@
 #include "base/codes/cook.h"
 #include "base/system.h"
 #include "legacy_importers/formats/area_data.h"
+#include "rules/grid.h"
 
 struct chunk_text {
     struct arena arena;
@@ -83,7 +84,7 @@ static void finish_moves(const struct moves *moves)
 
 static void add_chunk(struct map_job *job, size_t index, const struct chunk_text *text)
 {
-    af_chunk_pos pos = {(uint32_t)(index % job->size.width), (uint32_t)(index / job->size.width)};
+    af_chunk_pos pos = grid_position(job->size, index);
     if (text->has_property) {
         af_area area = {true, text->property.name, text->property.num_water};
         af_builder_set_area(job->builder, pos, &area);

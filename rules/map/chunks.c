@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "legacy_importers/formats/rasters.h"
+#include "rules/grid.h"
 #include "rules/map/weld.h"
 
 struct terrain {
@@ -16,11 +17,6 @@ struct terrain {
 static size_t chunk_count(const struct map_job *job)
 {
     return (size_t)job->size.width * job->size.height;
-}
-
-static af_chunk_pos position_of(const struct map_job *job, size_t index)
-{
-    return (af_chunk_pos){(uint32_t)(index % job->size.width), (uint32_t)(index / job->size.width)};
 }
 
 /* Gives each file of a chunk folder its place. What has none is left for the leftovers pass. */
@@ -43,7 +39,7 @@ static void sort_files(struct map_job *job)
             if (is_shadow && !job->map->options->shadows)
                 dropped_shadows++;
             else
-                job->chunks[pos.y * job->size.width + pos.x].paths[file] = path;
+                job->chunks[grid_index(job->size, pos)].paths[file] = path;
             job_use(job, AREA_CLIENT, path);
         }
     }
@@ -68,7 +64,7 @@ static void report_gaps(struct map_job *job, size_t index)
                                    chunk_file_name(needed[i]));
     if (!*lacking)
         return;
-    af_chunk_pos pos = position_of(job, index);
+    af_chunk_pos pos = grid_position(job->size, index);
     const char *name = chunk_name(job->arena, pos);
     struct place place = {.file = path_join(job->arena, job->map->client.folder, name),
                           .on_map = true,
@@ -99,7 +95,7 @@ static void report_seam(struct map_job *job, size_t index, const char *side,
 {
     if (!seam->vertices)
         return;
-    af_chunk_pos pos = position_of(job, index);
+    af_chunk_pos pos = grid_position(job->size, index);
     findings_add(job->findings, &CODE_SEAM_WELDED,
                  AT(.file = job->chunks[index].paths[AF_LAYER_HEIGHT], .count = seam->vertices,
                     .on_map = true,
@@ -219,7 +215,7 @@ static void cook_chunk(void *context, size_t index)
         struct layer_task task = {.job = job, .layer = layer, .path = chunk->paths[layer]};
         if (task.path && cook_layer(&task, terrain->heights[index])) {
             lock_take(&job->lock);
-            af_builder_set_blob(job->builder, position_of(job, index), layer,
+            af_builder_set_blob(job->builder, grid_position(job->size, index), layer,
                                 (af_bytes){task.blob.data, task.blob.size});
             if (layer == AF_LAYER_ATTR)
                 chunk->attr_blob = arena_copy(job->arena, task.blob);

@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "legacy_importers/formats/server_attr.h"
+#include "rules/grid.h"
 
 #define BLOCK_SECTREES (AF_CHUNK_SECTREES * AF_CHUNK_SECTREES)
 
@@ -22,12 +23,6 @@ struct collision {
     struct block *blocks;
 };
 
-static af_chunk_pos position_of(const struct collision *collision, size_t index)
-{
-    uint32_t width = collision->size.width;
-    return (af_chunk_pos){(uint32_t)(index % width), (uint32_t)(index / width)};
-}
-
 /* Empty where the ground has no attr. */
 static af_bytes attr_blob_at(const struct map_job *job, af_chunk_pos pos)
 {
@@ -36,7 +31,7 @@ static af_bytes attr_blob_at(const struct map_job *job, af_chunk_pos pos)
         return af_map_blob(job->parent, pos, AF_LAYER_ATTR, &blob) == AF_OK ? blob : (af_bytes){0};
     if (pos.x >= job->size.width || pos.y >= job->size.height)
         return blob;
-    struct bytes own = job->chunks[pos.y * job->size.width + pos.x].attr_blob;
+    struct bytes own = job->chunks[grid_index(job->size, pos)].attr_blob;
     return (af_bytes){own.data, own.size};
 }
 
@@ -108,7 +103,7 @@ static void cook_block(void *context, size_t index)
     struct arena arena = {0};
     struct bytes blob;
     if (!system_interrupted() &&
-        encode_block(collision, position_of(collision, index), &arena, &blob) &&
+        encode_block(collision, grid_position(collision->size, index), &arena, &blob) &&
         af_blob_describe((af_bytes){blob.data, blob.size}, &block->info) == AF_OK) {
         lock_take(&collision->job->lock);
         block->blob = arena_copy(collision->job->arena, blob);
@@ -131,7 +126,7 @@ static struct difference measure(const struct collision *collision, size_t count
         total.cells += info->override_cells;
         total.gameplay_cells += info->gameplay_cells;
         if (info->gameplay_cells > most) {
-            af_chunk_pos pos = position_of(collision, i);
+            af_chunk_pos pos = grid_position(collision->size, i);
             most = info->gameplay_cells;
             total.place.on_map = true;
             total.place.x = (int32_t)(pos.x * AF_CHUNK_UNITS + AF_CHUNK_UNITS / 2);
@@ -172,7 +167,7 @@ static void keep_difference(struct collision *collision, size_t count)
     for (size_t i = 0; i < count; i++) {
         const struct block *block = &collision->blocks[i];
         if (block->info.override_cells)
-            af_builder_set_blob(job->builder, position_of(collision, i), AF_LAYER_SERVER,
+            af_builder_set_blob(job->builder, grid_position(collision->size, i), AF_LAYER_SERVER,
                                 (af_bytes){block->blob.data, block->blob.size});
     }
 }

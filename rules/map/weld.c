@@ -1,6 +1,7 @@
 #include "rules/map/weld.h"
 
 #include "base/memory.h"
+#include "rules/grid.h"
 
 #include <stdlib.h>
 
@@ -22,7 +23,7 @@ static uint16_t owned_height(const struct terrain *terrain, uint32_t x, uint32_t
             if (pos.x >= terrain->size.width || pos.y >= terrain->size.height ||
                 in_x > AF_CHUNK_CELLS || in_y > AF_CHUNK_CELLS)
                 continue;
-            const af_heights *chunk = terrain->chunks[pos.y * terrain->size.width + pos.x];
+            const af_heights *chunk = terrain->chunks[grid_index(terrain->size, pos)];
             if (chunk)
                 return chunk->values[in_y * AF_CHUNK_VERTICES + in_x];
         }
@@ -45,7 +46,7 @@ static void weld_vertex(struct terrain *terrain, af_chunk_pos pos, uint32_t in_x
 {
     uint32_t x = pos.x * AF_CHUNK_CELLS + in_x;
     uint32_t y = pos.y * AF_CHUNK_CELLS + in_y;
-    af_heights *chunk = terrain->chunks[pos.y * terrain->size.width + pos.x];
+    af_heights *chunk = terrain->chunks[grid_index(terrain->size, pos)];
     uint16_t *height = &chunk->values[in_y * AF_CHUNK_VERTICES + in_x];
     uint16_t owned = owned_height(terrain, x, y);
     uint32_t gap = (uint32_t)abs(owned - *height);
@@ -62,7 +63,7 @@ void weld_chunks(af_heights *const *chunks, af_size size, struct chunk_seams *se
     size_t corners = (size_t)(size.width + 1) * (size.height + 1);
     struct terrain terrain = {chunks, size, must_calloc(corners, sizeof(bool))};
     for (uint32_t i = 0; i < size.width * size.height; i++) {
-        af_chunk_pos pos = {i % size.width, i / size.width};
+        af_chunk_pos pos = grid_position(size, i);
         seams[i] = (struct chunk_seams){0};
         for (uint32_t along = 0; chunks[i] && along < AF_CHUNK_VERTICES; along++) {
             weld_vertex(&terrain, pos, along, AF_CHUNK_CELLS, &seams[i].south);

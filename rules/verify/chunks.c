@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "legacy_importers/formats/rasters.h"
 #include "legacy_importers/formats/settings.h"
+#include "rules/grid.h"
 #include "rules/outputs.h"
 #include "rules/verify/seams.h"
 
@@ -220,8 +221,7 @@ static void compare_chunk(void *context, size_t index)
     struct chunk_comparison *chunk = must_malloc(sizeof *chunk);
     chunk->comparison = seams->comparison;
     chunk->seams = seams;
-    chunk->pos =
-        (af_chunk_pos){(uint32_t)index % seams->size.width, (uint32_t)index / seams->size.width};
+    chunk->pos = grid_position(seams->size, index);
     chunk->arena = (struct arena){0};
     if (decoded(chunk, af_map_chunk(chunk->comparison->map, chunk->pos, &chunk->cooked))) {
         compare_area(chunk);

@@ -1,6 +1,7 @@
 #include "rules/verify/seams.h"
 
 #include "base/memory.h"
+#include "rules/grid.h"
 
 #include <stdlib.h>
 
@@ -57,7 +58,7 @@ void seams_add(struct seams *seams, af_chunk_pos pos, const char *file, const af
         rim->source[i] = source->values[at.y * AF_CHUNK_VERTICES + at.x];
         rim->output[i] = output->values[at.y * AF_CHUNK_VERTICES + at.x];
     }
-    seams->rims[pos.y * seams->size.width + pos.x] = rim;
+    seams->rims[grid_index(seams->size, pos)] = rim;
 }
 
 /* What the sources say of one vertex of the whole map. */
@@ -114,6 +115,5 @@ void seams_compare(struct seams *seams)
 {
     for (uint32_t i = 0; i < seams->size.width * seams->size.height; i++)
         if (seams->rims[i])
-            compare_rim(seams, (af_chunk_pos){i % seams->size.width, i / seams->size.width},
-                        seams->rims[i]);
+            compare_rim(seams, grid_position(seams->size, i), seams->rims[i]);
 }

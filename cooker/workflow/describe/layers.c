@@ -1,5 +1,6 @@
 #include "base/hash.h"
 #include "legacy_importers/formats/chunk_folder.h"
+#include "rules/grid.h"
 #include "workflow/describe.h"
 
 #include <inttypes.h>
@@ -141,7 +142,7 @@ bool outline_layers(struct arena *arena, const af_map *map, struct outline *outl
         outline_start(arena, outline, &layer_topics[layer]);
         af_size extent = layer_extent(map, layer);
         for (uint32_t i = 0; i < extent.width * extent.height; i++) {
-            af_chunk_pos pos = {i % extent.width, i / extent.width};
+            af_chunk_pos pos = grid_position(extent, i);
             af_buffer content;
             if (!layer_read(map, pos, layer, &content, error))
                 return false;

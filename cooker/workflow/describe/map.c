@@ -1,4 +1,5 @@
 #include "legacy_importers/formats/chunk_folder.h"
+#include "rules/grid.h"
 #include "workflow/describe.h"
 
 #include <inttypes.h>
@@ -159,7 +160,7 @@ static void add_areas(struct survey *survey)
     START(survey, &AREAS);
     af_size size = layer_extent(survey->map, AF_LAYER_HEIGHT);
     for (uint32_t i = 0; i < size.width * size.height; i++) {
-        af_chunk_pos pos = {i % size.width, i / size.width};
+        af_chunk_pos pos = grid_position(size, i);
         af_chunk chunk;
         if (af_map_chunk(survey->map, pos, &chunk) != AF_OK || !chunk.area.present)
             continue;

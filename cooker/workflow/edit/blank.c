@@ -1,6 +1,7 @@
 #include "workflow/edit.h"
 
 #include "base/new_file.h"
+#include "rules/grid.h"
 
 enum {
     FLAT_HEIGHT = 0x7FFF, /* half way up, as in WorldEditor */
@@ -29,7 +30,7 @@ static af_result add_chunks(af_builder *builder, af_size size, struct arena *are
         af_bytes blob;
         result = af_encode(encoder, layer, layers[layer].data, layers[layer].size, &blob);
         for (uint32_t i = 0; result == AF_OK && i < size.width * size.height; i++) {
-            af_chunk_pos pos = {i % size.width, i / size.width};
+            af_chunk_pos pos = grid_position(size, i);
             af_builder_set_area(builder, pos, &(af_area){.present = true});
             af_builder_set_blob(builder, pos, layer, blob);
         }

@@ -6,6 +6,7 @@
 #include "legacy_importers/formats/chunk_folder.h"
 #include "legacy_importers/formats/rasters.h"
 #include "legacy_importers/formats/texture_set.h"
+#include "rules/grid.h"
 
 #include <inttypes.h>
 
@@ -157,7 +158,7 @@ static void plan_folders(struct client_map *client)
     client->folders = ARENA_NEW(&client->arena, struct chunk_folder, client->folder_count);
     for (uint32_t i = 0; i < client->folder_count; i++) {
         struct chunk_folder *folder = &client->folders[i];
-        folder->pos = (af_chunk_pos){i % size.width, i / size.width};
+        folder->pos = grid_position(size, i);
         export_check_read(client->job, map->file,
                           af_map_chunk(map->map, folder->pos, &folder->chunk));
     }
@@ -168,7 +169,7 @@ static void plan_folders(struct client_map *client)
         af_chunk_pos pos = setting.chunk;
         if (setting.scope == AF_SCOPE_AREA_PROPERTY && pos.x < size.width && pos.y < size.height)
             export_add_extra(client->job, map, &setting, &client->arena,
-                             &client->folders[pos.y * size.width + pos.x].extras);
+                             &client->folders[grid_index(size, pos)].extras);
     }
 }
 

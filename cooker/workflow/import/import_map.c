@@ -3,6 +3,7 @@
 #include "base/codes/workflow.h"
 #include "base/text.h"
 #include "legacy_importers/formats/chunk_folder.h"
+#include "rules/grid.h"
 #include "workflow/import/merge.h"
 
 static af_result open_file(void *path, const char *name, af_map **out)
@@ -52,11 +53,11 @@ static bool check_cut_off_chunks(const struct workbench *bench, struct map_versi
 {
     af_size before = af_map_size(versions.unedited), after = af_map_size(versions.edited);
     for (uint32_t i = 0; i < before.width * before.height; i++) {
-        unsigned x = i % before.width, y = i / before.width;
+        af_chunk_pos pos = grid_position(before, i);
         const char *chunk =
             workbench_path(bench, arena_printf(bench->arena, "client/%s/%s", bench->name,
-                                               chunk_name(bench->arena, (af_chunk_pos){x, y})));
-        if ((x >= after.width || y >= after.height) && disk_stat(chunk).kind == DISK_FOLDER)
+                                               chunk_name(bench->arena, pos)));
+        if ((pos.x >= after.width || pos.y >= after.height) && disk_stat(chunk).kind == DISK_FOLDER)
             return FAIL(error, "MapSize cuts off %s; restore the size, or delete that folder",
                         path_for_user(bench->arena, chunk));
     }

@@ -1,6 +1,7 @@
 #include "workflow/import/merge.h"
 
 #include "base/text.h"
+#include "rules/grid.h"
 
 bool merge_check(struct merge *merge, af_result result)
 {
@@ -217,10 +218,10 @@ static void merge_ground_and_info(struct merge *merge)
     if (is_alias(merge->document))
         before = after = (af_size){0};
     for (uint32_t i = 0; i < before.width * before.height; i++)
-        merge_chunk(merge, (af_chunk_pos){i % before.width, i / before.width});
+        merge_chunk(merge, grid_position(before, i));
     merge_info(merge);
     for (uint32_t i = 0; i < after.width * after.height; i++) {
-        af_chunk_pos pos = {i % after.width, i / after.width};
+        af_chunk_pos pos = grid_position(after, i);
         if (pos.x >= before.width || pos.y >= before.height)
             merge_chunk(merge, pos);
     }
@@ -285,8 +286,7 @@ bool merge_has_paint(struct map_versions versions)
     struct merge merge = {versions.document, versions.unedited, versions.edited};
     af_size size = af_map_size(versions.unedited);
     for (uint32_t i = 0; i < size.width * size.height; i++)
-        if (merge_layer_changed(&merge, (af_chunk_pos){i % size.width, i / size.width},
-                                AF_LAYER_ATTR))
+        if (merge_layer_changed(&merge, grid_position(size, i), AF_LAYER_ATTR))
             return true;
     return false;
 }

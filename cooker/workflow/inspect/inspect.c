@@ -2,6 +2,7 @@
 
 #include "base/disk.h"
 #include "base/text.h"
+#include "rules/grid.h"
 #include "workflow/describe.h"
 
 #include <inttypes.h>
@@ -11,8 +12,7 @@ static uint32_t chunks_with(const af_map *map, af_layer layer)
     af_size extent = layer_extent(map, layer);
     uint32_t count = 0;
     for (uint32_t i = 0; i < extent.width * extent.height; i++)
-        count +=
-            layer_blob(map, (af_chunk_pos){i % extent.width, i / extent.width}, layer).size > 0;
+        count += layer_blob(map, grid_position(extent, i), layer).size > 0;
     return count;
 }
 
