@@ -54,7 +54,8 @@ static void settle(struct baseline *baseline)
     baseline->count = kept;
 }
 
-uint64_t baseline_count(const struct baseline *baseline, const struct baseline_entry *place)
+/* How many the baseline accepts of this entry's code in its place. */
+static uint64_t baseline_count(const struct baseline *baseline, const struct baseline_entry *place)
 {
     const struct baseline_entry *entry =
         baseline->count

@@ -35,8 +35,6 @@ void baseline_replace_maps(struct baseline *baseline, const struct baseline *oth
 /* Lowers each count to the one in `other`, and drops the entries that this leaves at 0. */
 void baseline_limit(struct baseline *baseline, const struct baseline *other);
 
-/* How many the baseline accepts of this entry's code in its place. */
-uint64_t baseline_count(const struct baseline *baseline, const struct baseline_entry *place);
 /* The number of entries that accept more than `other` does. */
 size_t baseline_excess(const struct baseline *baseline, const struct baseline *other);
 

@@ -28,10 +28,6 @@ struct render_summary {
     uint32_t picks;
 };
 
-/* What a map's render measured, in this run or the cached one. False unless the map was drawn and
- * passed: so also for an alias, and for a skipped stage. */
-bool render_summary_of(const struct build *build, const char *map, struct render_summary *out);
-
 /* A line on what passed: for one map, or for all if `map` is NULL. NULL if nothing did. */
 const char *render_describe(const struct build *build, const char *map, struct arena *arena);
 

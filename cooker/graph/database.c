@@ -246,25 +246,6 @@ static void make_file(struct database *database)
         give_up(database, error.message);
 }
 
-static void put_rows(struct database *database, const struct database_row *rows, size_t count)
-{
-    if (database->connection && !sqlite3_get_autocommit(database->connection))
-        execute(database, "COMMIT");
-    /* Damage that shows on the way replaces the file, and the second try fills the new one. */
-    bool done = database->read_only || count + database->used.count == 0;
-    while (!done && !database->given_up) {
-        if (!database->connection)
-            make_file(database);
-        bool ok = execute(database, "BEGIN IMMEDIATE");
-        for (size_t i = 0; ok && i < count; i++)
-            ok = write_row(database, INSERT_VALUE, rows[i].key, &rows[i].value);
-        for (size_t i = 0; ok && i < database->used.count; i++)
-            ok = write_row(database, RECORD_USE, database->used.items[i], NULL);
-        done = ok && execute(database, "COMMIT");
-    }
-    database->used.count = 0;
-}
-
 struct bytes database_batch_add(struct database_batch *batch, struct hash key, struct bytes value)
 {
     struct bytes copy = arena_copy(&batch->arena, value);
@@ -275,7 +256,21 @@ struct bytes database_batch_add(struct database_batch *batch, struct hash key, s
 
 void database_batch_save(struct database_batch *batch, struct database *database)
 {
-    put_rows(database, batch->items, batch->count);
+    if (database->connection && !sqlite3_get_autocommit(database->connection))
+        execute(database, "COMMIT");
+    /* Damage that shows on the way replaces the file, and the second try fills the new one. */
+    bool done = database->read_only || batch->count + database->used.count == 0;
+    while (!done && !database->given_up) {
+        if (!database->connection)
+            make_file(database);
+        bool ok = execute(database, "BEGIN IMMEDIATE");
+        for (size_t i = 0; ok && i < batch->count; i++)
+            ok = write_row(database, INSERT_VALUE, batch->items[i].key, &batch->items[i].value);
+        for (size_t i = 0; ok && i < database->used.count; i++)
+            ok = write_row(database, RECORD_USE, database->used.items[i], NULL);
+        done = ok && execute(database, "COMMIT");
+    }
+    database->used.count = 0;
     arena_free(&batch->arena);
     *batch = (struct database_batch){0};
 }

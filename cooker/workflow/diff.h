@@ -33,10 +33,8 @@ struct diff {
 
 void diff_free(struct diff *diff);
 
-/* Each adds to `diff`, and is false if something cannot be read. A pack is named by either file. */
+/* Adds to `diff`, and is false if something cannot be read. A pack is named by either file. */
 bool diff_files(struct diff *diff, const char *old_path, const char *new_path, struct error *error);
-bool diff_maps(struct diff *diff, const af_map *old, const af_map *new, struct error *error);
-void diff_worlds(struct diff *diff, const af_world *old, const af_world *new);
 
 /* Headings such as "3 objects moved", each over at most `most_details` of its messages (SIZE_MAX
  * for all, 0 for headings alone). Every line ends with a newline. It lasts as long as the diff. */

@@ -8,7 +8,10 @@ static bool has_succeeded(const struct step *step)
     return step->state == STEP_RAN || step->state == STEP_CACHED;
 }
 
-bool render_summary_of(const struct build *build, const char *map, struct render_summary *out)
+/* What a map's render measured, in this run or the cached one. False unless the map was drawn and
+ * passed: so also for an alias, and for a skipped stage. */
+static bool render_summary_of(const struct build *build, const char *map,
+                              struct render_summary *out)
 {
     const struct step *step = graph_step(&build->graph, "render", map);
     if (!step || !has_succeeded(step) || step->outcome.result.size != sizeof *out)

@@ -202,7 +202,7 @@ af_result af_builder_set_server_grid(af_builder *builder, af_size sectrees)
     return AF_OK;
 }
 
-af_result afi_check_ground_record(const af_builder *builder)
+static af_result check_ground_record(const af_builder *builder)
 {
     bool has_ground = is_empty(builder->info.parent) && size_area(own_size(&builder->info));
     return has_ground ? AF_OK : AF_INVALID_ARGUMENT;
@@ -210,7 +210,7 @@ af_result afi_check_ground_record(const af_builder *builder)
 
 af_result afi_check_object(const af_builder *builder, const af_object *object)
 {
-    TRY(afi_check_ground_record(builder));
+    TRY(check_ground_record(builder));
     return object->portal_count <= AF_MAX_PORTALS ? AF_OK : AF_INVALID_ARGUMENT;
 }
 
@@ -222,7 +222,7 @@ af_result af_builder_add_object(af_builder *builder, const af_object *object)
 
 af_result af_builder_add_ambience(af_builder *builder, const af_ambience *ambience)
 {
-    TRY(note(builder, afi_check_ground_record(builder)));
+    TRY(note(builder, check_ground_record(builder)));
     return note(builder, push(&builder->ambience, ambience, sizeof *ambience));
 }
 

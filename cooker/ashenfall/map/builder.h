@@ -35,7 +35,6 @@ struct af_builder {
 
 /* Whether an object can be filed in this builder's map. */
 af_result afi_check_object(const af_builder *builder, const af_object *object);
-af_result afi_check_ground_record(const af_builder *builder);
 
 /* The hashes that IDs are derived from. */
 uint32_t afi_object_hash(const af_object *object);

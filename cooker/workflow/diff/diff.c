@@ -32,7 +32,7 @@ struct change *diff_add(struct diff *diff, const struct topic *topic, enum chang
     return change;
 }
 
-bool diff_maps(struct diff *diff, const af_map *old, const af_map *new, struct error *error)
+static bool diff_maps(struct diff *diff, const af_map *old, const af_map *new, struct error *error)
 {
     if (!diff_layers(diff, old, new, error))
         return false;
@@ -43,7 +43,7 @@ bool diff_maps(struct diff *diff, const af_map *old, const af_map *new, struct e
     return true;
 }
 
-void diff_worlds(struct diff *diff, const af_world *old, const af_world *new)
+static void diff_worlds(struct diff *diff, const af_world *old, const af_world *new)
 {
     struct arena arena = {0};
     struct outline before = outline_world(&arena, old), after = outline_world(&arena, new);
